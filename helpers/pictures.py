@@ -116,7 +116,7 @@ class Screen:
         if self._with_ghost and any(map(is_solid, artists)):
             legend["previous run"] = Line2D([], [], **GHOST)
         if legend:
-            spacing = {"ncols": 5, "columnspacing": 1.2, "handletextpad": 0.5}
+            spacing = {"ncols": 7, "columnspacing": 1.0, "handletextpad": 0.4, "handlelength": 1.5}
             self._figure.legend(legend.values(), legend.keys(), loc="outside lower center", **spacing)
         for artist in artists:
             artist.set_visible(False)
