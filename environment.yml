@@ -6,6 +6,7 @@ channels:
 dependencies:
   - python>=3.11
   - contourpy>=1.1
+  - filelock>=3.12
   - ipykernel>=6
   - ipywidgets>=8
   - jupyterlab>=4
@@ -15,6 +16,7 @@ dependencies:
   - pooch>=1.8
   - pytorch>=2.4
   - safetensors>=0.4
+  - tqdm>=4.66
   - hypothesis>=6
   - nbclient>=0.10
   - nbval>=0.11

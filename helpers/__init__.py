@@ -1,9 +1,21 @@
 """Plumbing for Neural Lectures. Everything that a lecture teaches is in its own cells."""
 
-from helpers.controls import Choice, LogSlider, Slider, Text
-from helpers.lab import Lab
-from helpers.pictures import picture
-from helpers.plots import panel, panels, show
-from helpers.runs import finish
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from helpers.controls import Choice, LogSlider, Slider, Text
+    from helpers.lab import Lab
+    from helpers.pictures import picture
+    from helpers.plots import panel, panels, show
+    from helpers.runs import finish
 
 __all__ = ["Choice", "Lab", "LogSlider", "Slider", "Text", "finish", "panel", "panels", "picture", "show"]
+
+
+def __getattr__(name: str) -> Any:
+    """Import these names on first use, so that the commands start without Jupyter or matplotlib."""
+    if name not in __all__:
+        raise AttributeError(f"module 'helpers' has no attribute {name!r}")
+    modules = (import_module(f"helpers.{module}") for module in ("runs", "plots", "pictures", "controls", "lab"))
+    return next(getattr(module, name) for module in modules if hasattr(module, name))

@@ -5,16 +5,19 @@ import json
 import os
 import tempfile
 import time
-from dataclasses import dataclass
+import zlib
+from dataclasses import dataclass, field
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 HEADER_KEY = "neural-lectures"
+STATE_PREFIX = "state/"
 SHIPPED = Path(str(files("helpers.data")))
 
 
@@ -26,33 +29,60 @@ class Checkpoint:
     text_sha256: str
     update: int
     validation_bits: float
+    training: dict[str, Any] = field(default_factory=dict)  # the tuned trainer's recipe, budget and learning curve
+    state: dict[str, torch.Tensor] = field(default_factory=dict)  # what it needs to go on
 
-    def save(self, path: Path) -> None:
-        """Write a new file, which appears whole or not at all."""
-        if path.exists():
-            raise FileExistsError(f"{path} exists already, and a checkpoint is never overwritten")
-        header = {name: value for name, value in vars(self).items() if name != "weights"}
-        metadata = {HEADER_KEY: json.dumps({"format_version": FORMAT_VERSION, **header})}
+    def save(self, path: Path, replace: bool = False) -> None:
+        """Write the file whole or not at all. An existing one is replaced only if asked."""
+        if path.exists() and not replace:
+            raise FileExistsError(f"{path} exists already, and a checkpoint is never overwritten unasked")
+        named = self.weights | {STATE_PREFIX + name: tensor for name, tensor in self.state.items()}
         # cuDNN keeps an LSTM's weights in one shared block, which safetensors refuses.
-        tensors = {name: tensor.detach().to("cpu", copy=True) for name, tensor in self.weights.items()}
+        tensors = {name: tensor.detach().to("cpu", copy=True).contiguous() for name, tensor in named.items()}
+        header = {name: value for name, value in vars(self).items() if name not in ("weights", "state")}
+        header = {"format_version": FORMAT_VERSION, "crc32": checksum(header, tensors), **header}
         partial = path.with_name(path.name + ".partial")
-        partial.write_bytes(save(tensors, metadata))
-        partial.replace(path)
+        try:
+            with partial.open("wb") as file:
+                file.write(save(tensors, {HEADER_KEY: json.dumps(header)}))
+                file.flush()
+                os.fsync(file.fileno())  # or a power cut could leave the new name on an empty file
+            partial.replace(path)
+        except OSError as error:
+            raise OSError(f"{path} could not be saved ({error.strerror}). Any earlier version is unharmed.") from error
+        finally:
+            partial.unlink(missing_ok=True)
 
     @classmethod
     def load(cls, path: str | Path) -> "Checkpoint":
         try:
             with safe_open(path, "pt") as file:
                 metadata = file.metadata() or {}
-                weights = {name: file.get_tensor(name) for name in file.keys()}
+                # Copies, since Windows cannot replace a file that is still mapped into memory.
+                tensors = {name: file.get_tensor(name).clone() for name in file.keys()}
         except SafetensorError as error:
             raise ValueError(f"{path} is damaged, or is not a safetensors file ({error})") from None
         if HEADER_KEY not in metadata:
             raise ValueError(f"{path} is not a checkpoint of this course")
-        header = json.loads(metadata[HEADER_KEY])
-        if (version := header.pop("format_version")) != FORMAT_VERSION:
-            raise ValueError(f"{path} has format version {version}. Update the course to open it.")
-        return cls(weights, **header)
+        try:
+            header = json.loads(metadata[HEADER_KEY])
+            if (version := header.pop("format_version")) > FORMAT_VERSION:
+                raise ValueError(f"{path} has format version {version}. Update the course to open it.")
+            if version > 1 and header.pop("crc32") != checksum(header, tensors):
+                raise ValueError(f"{path} is damaged (its checksum is wrong)")
+            names = [name for name in tensors if name.startswith(STATE_PREFIX)]
+            state = {name.removeprefix(STATE_PREFIX): tensors.pop(name) for name in names}
+            return cls(tensors, **header, state=state)
+        except (json.JSONDecodeError, AttributeError, KeyError, TypeError):
+            raise ValueError(f"{path} is damaged (its header cannot be read)") from None
+
+
+def checksum(header: dict[str, Any], tensors: dict[str, torch.Tensor]) -> int:
+    names = sorted(tensors)
+    crc = zlib.crc32(json.dumps([header, names]).encode())
+    for name in names:
+        crc = zlib.crc32(tensors[name].reshape(-1).view(torch.uint8).numpy().data, crc)
+    return crc
 
 
 def fingerprint(text: str) -> str:

@@ -2,11 +2,12 @@
 
 import json
 import os
-import unicodedata
 from importlib.resources import files
 from pathlib import Path
 
 import pooch
+
+from helpers.texts import read_file
 
 SOURCE = json.loads((files("helpers.data") / "corpus.json").read_text(encoding="utf-8"))
 SHORTEST, LARGEST = 20_000, 2_000_000  # characters; bytes
@@ -59,17 +60,9 @@ def python_help_text() -> str:
     return "\n".join(topics[name] for name in sorted(topics))
 
 
-def read_text(file: str | Path) -> str:
-    """A user's UTF-8 file, the same whatever its byte-order mark, line ends and form of accents."""
-    path = Path(file).expanduser()
-    if path.stat().st_size > LARGEST:
-        raise ValueError(f"{path} is larger than {LARGEST:,} bytes. Use a part of it.")
-    try:
-        text = unicodedata.normalize("NFC", path.read_text(encoding="utf-8-sig"))
-    except UnicodeDecodeError as error:
-        raise ValueError(f"{path} is not UTF-8 text (at byte {error.start}). Save it as UTF-8.") from None
-    if "\0" in text:
-        raise ValueError(f"{path} holds zero bytes, so it is binary or UTF-16. Save it as UTF-8 text.")
+def read_text(file: str | Path, encoding: str = "utf-8") -> str:
+    """A user's file for lecture 11, whose n-gram tables need a text that is neither tiny nor huge."""
+    text = read_file(file, encoding, LARGEST)
     if len(text) < SHORTEST:
-        raise ValueError(f"{path} has {len(text):,} characters. Training needs at least {SHORTEST:,}.")
+        raise ValueError(f"{file} has {len(text):,} characters. The lecture needs at least {SHORTEST:,}.")
     return text

@@ -1,0 +1,88 @@
+"""Train a character model on Nietzsche or on your own text, write with it, and score a text."""
+
+import argparse
+import io
+import math
+import os
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+
+def number(kind: type, least: float, most: float = math.inf) -> Callable[[str], Any]:
+    def parse(text: str) -> Any:
+        value = kind(text)
+        if not least <= value < most:
+            limits = f"at least {least}" + (f" and below {most}" if most < math.inf else ", and finite")
+            raise argparse.ArgumentTypeError(f"must be {limits}, not {text}")
+        return value
+
+    parse.__name__ = "whole number" if kind is int else "number"  # argparse quotes this in its own errors
+    return parse
+
+
+def path(text: str) -> Path:
+    return Path(text).expanduser()
+
+
+def make_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="neural-lectures", description=__doc__)
+    commands = parser.add_subparsers(dest="command", required=True)
+    train, sample, score = (
+        commands.add_parser(name, help=purpose, description=purpose)
+        for name, purpose in [
+            ("train", "Train a model, and keep its best weights by validation."),
+            ("sample", "Continue a prompt."),
+            ("score", "Print a file's bits per character."),
+        ]
+    )
+    seed = number(int, 0, 2**63)
+
+    train.add_argument("--text", type=path, metavar="FILE", help="a text of up to 100 MB (default: Nietzsche)")
+    train.add_argument("--out", type=path, metavar="DIR", required=True, help="the run's folder")
+    train.add_argument("--resume", action="store_true", help="continue the run in that folder")
+    budget = train.add_mutually_exclusive_group()
+    budget.add_argument(
+        "--seconds", type=number(float, 0.1), metavar="N", help="default: 60, or what a resumed run has left"
+    )
+    budget.add_argument("--updates", type=number(int, 1), metavar="N", help="a budget that does not depend on speed")
+    train.add_argument("--recipe", metavar="NAME", help="tiny, small, medium or large (default: to suit the budget)")
+    train.add_argument("--seed", type=seed, metavar="N", help="default: 0")
+
+    sample.add_argument("--prompt", default="", metavar="P")
+    sample.add_argument(
+        "--temperature", type=number(float, 0), default=0.7, metavar="T", help="0 takes the likeliest (default: 0.7)"
+    )
+    sample.add_argument("--length", type=number(int, 0), default=500, metavar="N", help="characters (default: 500)")
+    sample.add_argument("--seed", type=seed, metavar="N", help="default: a new one each time")
+
+    score.add_argument("file", type=path, metavar="FILE")
+
+    for command in sample, score:
+        command.add_argument("--model", type=path, metavar="DIR", help="a run or a checkpoint (default: the course's)")
+    for command in train, score:
+        command.add_argument("--encoding", default="utf-8", metavar="E", help="the file's encoding (default: utf-8)")
+        command.add_argument("--device", default="auto", choices=["auto", "cuda", "mps", "cpu"])
+    return parser
+
+
+def main(arguments: list[str] | None = None) -> None:
+    options = vars(make_parser().parse_args(arguments))
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe would otherwise refuse most scripts
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
+    try:
+        from helpers.trainer import commands  # after the parsing, so that --help need not wait for PyTorch
+
+        getattr(commands, options.pop("command"))(**options)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except (ValueError, OSError) as error:
+        sys.exit(f"neural-lectures: {error}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,54 @@
+"""Score a text with a character model, and write with one."""
+
+import math
+from collections.abc import Callable, Iterator
+
+import torch
+import torch.nn.functional as F
+
+from helpers.trainer.model import CharModel, States
+
+PIECE, MOST_PIECES, RUN_UP = 1000, 64, 100  # characters; pieces read side by side; characters
+CHUNK = 128  # steps in memory at once
+UNSCORED = -100  # the target that PyTorch's cross-entropy ignores
+
+
+@torch.no_grad()
+def bits_per_character(model: CharModel, codes: torch.Tensor, advance: Callable[[int], object] | None = None) -> float:
+    """The mean over all characters but the first. A long text is read in pieces, each after a run-up."""
+    count = len(codes) - 1
+    pieces = min(max(count // PIECE, 1), MOST_PIECES)
+    length = math.ceil(count / pieces)
+    codes, states = codes.to(model.device), None
+    starts = torch.arange(pieces, device=model.device) * length
+    run_ups = starts.clamp(max=RUN_UP)
+    total = 0.0
+    for steps in torch.arange(length + RUN_UP, device=model.device)[:, None].split(CHUNK):
+        places = starts - run_ups + steps
+        scored = (places >= starts) & (places < (starts + length).clamp(max=count))
+        places = places.clamp(max=count - 1)
+        logits, states = model(codes[places], states)
+        targets = codes[places + 1].long().masked_fill(~scored, UNSCORED)
+        total += F.cross_entropy(logits.flatten(0, 1), targets.flatten(), reduction="sum").item()
+        if advance:
+            advance(int(scored.sum()))
+    return total / count / math.log(2)
+
+
+@torch.no_grad()
+def write(model: CharModel, prompt: torch.Tensor, temperature: float, length: int, seed: int) -> Iterator[str]:
+    """Continue the codes of a prompt. Without one, it writes as if after a line break, or its first symbol."""
+    dice = torch.Generator().manual_seed(seed)
+    unread = prompt if len(prompt) else torch.tensor([max(model.vocabulary.find("\n"), 0)])
+    states: States | None = None
+    for _ in range(length):
+        # oneDNN would repack the weights for every character, which takes longer than using them.
+        with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None):
+            for chunk in unread.to(model.device).split(CHUNK):
+                logits, states = model(chunk[:, None], states)
+        scores = logits[-1, 0].cpu().double()
+        if temperature:
+            unread = torch.multinomial(torch.softmax((scores - scores.max()) / temperature, 0), 1, generator=dice)
+        else:
+            unread = scores.argmax(0, keepdim=True)
+        yield model.vocabulary[int(unread)]

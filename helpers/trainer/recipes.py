@@ -1,0 +1,68 @@
+"""The trainer's settings, and which of them suit a device, a time budget and a text."""
+
+import time
+from dataclasses import dataclass
+from functools import cache
+
+import torch
+from torch import nn
+
+
+@dataclass(frozen=True)
+class Recipe:
+    width: int
+    depth: int
+    batch: int
+    window: int
+    muon_rate: float  # for the LSTMs' matrices; 0 hands them to Adam
+    adam_rate: float  # for the other parameters
+    momentum: float = 0.9
+    weight_decay: float = 0.05
+    decay_share: float = 0.6  # the rates fall to zero over this last share of the budget
+    weight_dropout: float = 0.0  # on the recurrent matrices
+    dropout: float = 0.0  # on the layers' outputs
+    symbol_dropout: float = 0.0  # on whole input characters
+    dropout_epochs: float = 10  # dropout grows to its full size over this many epochs
+    average_share: float = 0.05  # the weights are averaged over about this last share of the updates
+    carry_state: bool = True
+    most_epochs: float = 150
+
+
+RECIPES = {
+    "tiny": Recipe(128, 1, 64, 32, 0.08, 0.025, weight_decay=0.02, dropout=0.2, dropout_epochs=40),
+    "small": Recipe(256, 1, 64, 32, 0.06, 0.015, weight_decay=0.03, dropout=0.2, dropout_epochs=30),
+    "medium": Recipe(256, 2, 64, 32, 0.05, 0.012, weight_dropout=0.3, dropout=0.25, dropout_epochs=20),
+    "large": Recipe(512, 2, 128, 48, 0.04, 0.008, weight_dropout=0.5, dropout=0.3, symbol_dropout=0.05),
+}
+
+# The least that each is worth starting for: seconds on two cores with bfloat16, and characters of text.
+WORTH_STARTING = {"large": (900, 200_000), "medium": (45, 50_000), "small": (12, 20_000), "tiny": (0, 0)}
+
+
+def choose_recipe(device: torch.device, seconds: float, characters: int) -> str:
+    speed = {"cuda": 50, "mps": 2}.get(device.type, 1) * (0.5 if fastest_precision(device) == torch.float32 else 1)
+    return next(name for name, least in WORTH_STARTING.items() if seconds * speed >= least[0] and characters >= least[1])
+
+
+@cache
+def fastest_precision(device: torch.device) -> torch.dtype:
+    """16-bit numbers where the hardware is built for them. Elsewhere they are emulated, and slow."""
+    if device.type == "cuda":
+        return torch.float16 if torch.cuda.get_device_capability(device) >= (7, 0) else torch.float32
+    if device.type == "cpu" and lstm_seconds(torch.bfloat16) < lstm_seconds(torch.float32):
+        return torch.bfloat16
+    return torch.float32
+
+
+def lstm_seconds(precision: torch.dtype) -> float:
+    """The quickest of a few passes through an LSTM on this processor."""
+    with torch.random.fork_rng(devices=[]), torch.enable_grad():
+        lstm, inputs, timings = nn.LSTM(256, 256, dtype=precision), torch.ones(8, 64, 256, dtype=precision), []
+        while len(timings) < 6 and sum(timings[1:]) < 0.05:
+            started = time.perf_counter()
+            try:
+                lstm(inputs)[0].sum().backward()
+            except RuntimeError:  # some processors have no bfloat16 at all
+                return float("inf")
+            timings.append(time.perf_counter() - started)
+    return min(timings)
