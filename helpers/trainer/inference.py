@@ -13,26 +13,34 @@ CHUNK = 128  # steps in memory at once
 UNSCORED = -100  # the target that PyTorch's cross-entropy ignores
 
 
-@torch.no_grad()
 def bits_per_character(model: CharModel, codes: torch.Tensor, advance: Callable[[int], object] | None = None) -> float:
-    """The mean over all characters but the first. A long text is read in pieces, each after a run-up."""
+    """The mean over all characters but the first."""
+    return bits_at_temperatures(model, codes, [1], advance)[0]
+
+
+@torch.no_grad()
+def bits_at_temperatures(
+    model: CharModel, codes: torch.Tensor, temperatures: list[float], advance: Callable[[int], object] | None = None
+) -> list[float]:
+    """One score for each temperature. A long text is read in pieces side by side, each after a run-up."""
     count = len(codes) - 1
     pieces = min(max(count // PIECE, 1), MOST_PIECES)
     length = math.ceil(count / pieces)
     codes, states = codes.to(model.device), None
     starts = torch.arange(pieces, device=model.device) * length
     run_ups = starts.clamp(max=RUN_UP)
-    total = 0.0
+    totals = torch.zeros(len(temperatures), dtype=torch.float64)
     for steps in torch.arange(length + RUN_UP, device=model.device)[:, None].split(CHUNK):
         places = starts - run_ups + steps
         scored = (places >= starts) & (places < (starts + length).clamp(max=count))
         places = places.clamp(max=count - 1)
         logits, states = model(codes[places], states)
         targets = codes[places + 1].long().masked_fill(~scored, UNSCORED)
-        total += F.cross_entropy(logits.flatten(0, 1), targets.flatten(), reduction="sum").item()
+        for k, temperature in enumerate(temperatures):
+            totals[k] += F.cross_entropy(logits.flatten(0, 1) / temperature, targets.flatten(), reduction="sum").item()
         if advance:
             advance(int(scored.sum()))
-    return total / count / math.log(2)
+    return (totals / count / math.log(2)).tolist()
 
 
 @torch.no_grad()

@@ -1,11 +1,14 @@
 """The trainer's settings, and which of them suit a device, a time budget and a text."""
 
+import math
 import time
 from dataclasses import dataclass
 from functools import cache
 
 import torch
 from torch import nn
+
+from helpers.devices import threads
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,7 @@ class Recipe:
     dropout: float = 0.0  # on the layers' outputs
     symbol_dropout: float = 0.0  # on whole input characters
     dropout_epochs: float = 10  # dropout grows to its full size over this many epochs
-    average_share: float = 0.05  # the weights are averaged over about this last share of the updates
+    average_share: float = 0.02  # the weights are averaged over about this last share of the updates
     carry_state: bool = True
     most_epochs: float = 150
 
@@ -32,7 +35,7 @@ RECIPES = {
     "tiny": Recipe(128, 1, 64, 32, 0.08, 0.025, weight_decay=0.02, dropout=0.2, dropout_epochs=40),
     "small": Recipe(256, 1, 64, 32, 0.06, 0.015, weight_decay=0.03, dropout=0.2, dropout_epochs=30),
     "medium": Recipe(256, 2, 64, 32, 0.05, 0.012, weight_dropout=0.3, dropout=0.25, dropout_epochs=20),
-    "large": Recipe(512, 2, 128, 48, 0.04, 0.008, weight_dropout=0.5, dropout=0.3, symbol_dropout=0.05),
+    "large": Recipe(512, 2, 128, 48, 0.04, 0.008, weight_dropout=0.4, dropout=0.25, symbol_dropout=0.04),
 }
 
 # The least that each is worth starting for: seconds on two cores with bfloat16, and characters of text.
@@ -49,20 +52,28 @@ def fastest_precision(device: torch.device) -> torch.dtype:
     """16-bit numbers where the hardware is built for them. Elsewhere they are emulated, and slow."""
     if device.type == "cuda":
         return torch.float16 if torch.cuda.get_device_capability(device) >= (7, 0) else torch.float32
-    if device.type == "cpu" and lstm_seconds(torch.bfloat16) < lstm_seconds(torch.float32):
+    if device.type == "cpu" and bfloat16_is_faster():
         return torch.bfloat16
     return torch.float32
 
 
-def lstm_seconds(precision: torch.dtype) -> float:
-    """The quickest of a few passes through an LSTM on this processor."""
-    with torch.random.fork_rng(devices=[]), torch.enable_grad():
-        lstm, inputs, timings = nn.LSTM(256, 256, dtype=precision), torch.ones(8, 64, 256, dtype=precision), []
-        while len(timings) < 6 and sum(timings[1:]) < 0.05:
-            started = time.perf_counter()
-            try:
-                lstm(inputs)[0].sum().backward()
-            except RuntimeError:  # some processors have no bfloat16 at all
-                return float("inf")
-            timings.append(time.perf_counter() - started)
-    return min(timings)
+def bfloat16_is_faster() -> bool:
+    """Race an LSTM in both precisions. They take turns, so that another busy program slows both."""
+    with torch.random.fork_rng(devices=[]):
+        short, full = (nn.LSTM(256, 256, dtype=precision) for precision in (torch.bfloat16, torch.float32))
+    best_short = best_full = math.inf
+    with threads(1), torch.enable_grad():
+        for turn in range(6):
+            best_short, best_full = min(best_short, seconds_of(short)), min(best_full, seconds_of(full))
+            if turn and best_short > 3 * best_full:
+                break
+    return best_short < best_full
+
+
+def seconds_of(lstm: nn.LSTM) -> float:
+    started = time.perf_counter()
+    try:
+        lstm(torch.ones(8, 64, 256, dtype=lstm.weight_hh_l0.dtype))[0].sum().backward()
+    except RuntimeError:  # some processors have no bfloat16 at all
+        return math.inf
+    return time.perf_counter() - started

@@ -12,12 +12,13 @@ import torch
 from helpers.checkpoints import Checkpoint, fingerprint
 from helpers.devices import describe
 from helpers.texts import encode, split
-from helpers.trainer.inference import bits_per_character
+from helpers.trainer.inference import bits_at_temperatures
 from helpers.trainer.learner import Learner
 from helpers.trainer.recipes import Recipe
 
 SHORTEST = 1000  # characters
 HELD_OUT = 2**15  # the most characters of the validation or test part that are scored
+TEMPERATURES = [1, 1.05, 1.1, 1.15, 1.2]
 BURST = 10  # updates between reports; only a report waits for a GPU
 
 
@@ -91,15 +92,18 @@ class Training:
             yield self.check()
 
     def check(self) -> float:
-        """Score the model on the validation text, and save."""
+        """Score the model on the validation text, and save.
+
+        A model grows overconfident on a text that it rereads, so its logits are divided by the best of a few numbers.
+        """
         log, model = self.log, self.learner.average
-        bits = bits_per_character(model, self.validation)
+        bits, temperature = min(zip(bits_at_temperatures(model, self.validation, TEMPERATURES), TEMPERATURES))
         if not math.isfinite(bits):
             raise ValueError(f"Training diverged at update {log.updates:,}. Any earlier checkpoint is unharmed.")
         log.updates, log.hardware = self.learner.updates, self.hardware
         log.curve.append([log.updates, round(log.seconds, 2), round(bits, 4)])
         if bits < self.best.validation_bits:
-            weights = {name: tensor.clone() for name, tensor in model.state_dict().items()}
+            weights = {name: p / (temperature if "read_out" in name else 1) for name, p in model.state_dict().items()}
             vars(self.best).update(weights=weights, update=log.updates, validation_bits=bits)
         record: dict[str, Any] = {"recipe": asdict(self.learner.recipe), "log": asdict(log)}
         self.best.training, self.best.state = record, self.learner.state()
