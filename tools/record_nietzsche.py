@@ -1,59 +1,70 @@
-"""Recompute what lecture 11 loads from data/, with the lecture's own code.
+"""Retrain the weights that come with the course. They are stored in 16 bits, at no measurable cost.
 
-python -m tools.record_nietzsche weights   the three checkpoints and their log
-python -m tools.record_nietzsche shapes    the comparison of width against depth
+python -m tools.record_nietzsche weights   early, middle and late, with lecture 11's own cells
+python -m tools.record_nietzsche best      the tuned trainer's long run, in runs/best; it resumes if stopped
 """
 
 import argparse
 import json
 import platform
-import shutil
 import time
-from typing import Any
+from dataclasses import replace
 
 import torch
 
+import helpers.__main__
 from helpers import finish
-from helpers.checkpoints import SHIPPED, new_run_folder
+from helpers.checkpoints import SHIPPED, Checkpoint, new_run_folder
 from helpers.corpus import nietzsche
-from tools.lectures import definitions, lectures, sections
+from helpers.trainer.commands import MODEL_FILE
+from tools.lectures import ROOT, definitions, lectures, sections
 
 EARLY, MIDDLE, CHECK_EVERY = 50, 500, 500
+BEST = ["--recipe", "large", "--updates", "4400"]
 
 
-def record_weights(lecture: dict[str, Any]) -> dict[str, Any]:
-    plan, folder = lecture["PLANS"]["cuda"], new_run_folder()
+def ship(checkpoint: Checkpoint, name: str) -> None:
+    halved = {key: tensor.half() for key, tensor in checkpoint.weights.items()}
+    replace(checkpoint, weights=halved, state={}).save(SHIPPED / f"nietzsche_{name}.safetensors", replace=True)
+
+
+def record_weights() -> None:
+    lecture = definitions(sections(lectures("11")[0])[:6])  # up to the section on training
+    if lecture["text"] != nietzsche():
+        raise SystemExit("Lecture 11 is set to another text. Set OWN_FILE = None and save it.")
+    plan, folder, started = lecture["PLANS"]["cuda"], new_run_folder(), time.perf_counter()
     checks = {EARLY, MIDDLE, *range(CHECK_EVERY, plan["updates"] + 1, CHECK_EVERY)}
     steps = lecture["train"](**plan, device=lecture["device"])
     run = finish(lecture["with_checkpoints"](steps, checks, folder))
     best = int(run["update"][run["validation"].argmin()])
     for name, update in {"early": EARLY, "middle": MIDDLE, "late": best}.items():
-        shutil.copyfile(folder / f"{update}.safetensors", SHIPPED / f"nietzsche_{name}.safetensors")
-    return {"plan": plan, "update": run["update"].tolist(), "validation": run["validation"].round(4).tolist()}
+        ship(Checkpoint.load(folder / f"{update}.safetensors"), name)
+    log = {
+        "command": "python -m tools.record_nietzsche weights",
+        "device": f"{lecture['device']} ({platform.machine()}), {torch.get_num_threads()} thread(s)",
+        "torch": torch.__version__,
+        "seconds": round(time.perf_counter() - started),
+        "plan": plan,
+        "update": run["update"].tolist(),
+        "validation": run["validation"].round(4).tolist(),
+    }
+    (SHIPPED / "nietzsche_weights.json").write_text(json.dumps(log) + "\n", encoding="utf-8")
 
 
-def record_shapes(lecture: dict[str, Any]) -> dict[str, Any]:
-    return {"validation": lecture["compare_shapes"]()}
+def record_best() -> None:
+    folder = ROOT / "runs" / "best"
+    helpers.__main__.main(["train", "--out", str(folder), *(["--resume"] if (folder / MODEL_FILE).exists() else BEST)])
+    checkpoint = Checkpoint.load(folder / MODEL_FILE)
+    checkpoint.training["command"] = " ".join(["neural-lectures train --out DIR", *BEST])
+    ship(checkpoint, "best")
+    log = json.dumps(checkpoint.training)
+    (SHIPPED / "nietzsche_best.json").write_text(log + "\n", encoding="utf-8")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("what", choices=["weights", "shapes"])
-    what = parser.parse_args().what
-    # The cells that load the files about to be written are left out.
-    cells = [[cell for cell in section if "SHIPPED /" not in cell] for section in sections(lectures("11")[0])]
-    lecture = definitions(cells)
-    if lecture["text"] != nietzsche():
-        raise SystemExit("Lecture 11 is set to another text. Set OWN_FILE = None and save it.")
-    started = time.perf_counter()
-    results = {"weights": record_weights, "shapes": record_shapes}[what](lecture)
-    method = {
-        "command": f"python -m tools.record_nietzsche {what}",
-        "device": f"{lecture['device']} ({platform.machine()}), {torch.get_num_threads()} thread(s)",
-        "torch": torch.__version__,
-        "seconds": round(time.perf_counter() - started),
-    }
-    (SHIPPED / f"nietzsche_{what}.json").write_text(json.dumps(method | results) + "\n", encoding="utf-8")
+    parser.add_argument("what", choices=["weights", "best"])
+    {"weights": record_weights, "best": record_best}[parser.parse_args().what]()
 
 
 if __name__ == "__main__":

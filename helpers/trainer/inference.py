@@ -1,7 +1,7 @@
 """Score a text with a character model, and write with one."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 import torch
 import torch.nn.functional as F
@@ -20,7 +20,7 @@ def bits_per_character(model: CharModel, codes: torch.Tensor, advance: Callable[
 
 @torch.no_grad()
 def bits_at_temperatures(
-    model: CharModel, codes: torch.Tensor, temperatures: list[float], advance: Callable[[int], object] | None = None
+    model: CharModel, codes: torch.Tensor, temperatures: Sequence[float], advance: Callable[[int], object] | None = None
 ) -> list[float]:
     """One score for each temperature. A long text is read in pieces side by side, each after a run-up."""
     count = len(codes) - 1

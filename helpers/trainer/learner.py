@@ -1,4 +1,4 @@
-"""One update of the character model. Nothing in it waits for the device, so a GPU can replay it as a CUDA graph."""
+"""One update of the character model. The text stays on the device, and nothing here waits for it."""
 
 import copy
 
@@ -10,7 +10,6 @@ from helpers.trainer.model import CharModel
 from helpers.trainer.optimisers import Adam, Muon
 from helpers.trainer.recipes import Recipe, fastest_precision
 
-LOSS_SCALE = 256  # lifts faint gradients into float16's range; Muon and Adam ignore the gradient's scale
 WARM_UP = 10  # updates
 
 
@@ -23,14 +22,12 @@ class Learner:
         self.precision = precision = fastest_precision(device)
         self.model = fresh_model(vocabulary, recipe).to(device).requires_grad_(False)
         self.average = copy.deepcopy(self.model).to(device)  # moving it packs the LSTMs' weights again for cuDNN
-        self._working = copy.deepcopy(self.model).to(precision).requires_grad_(True)
+        self._working = copy.deepcopy(self.model).to(device, precision).requires_grad_(True)
         self._rules = {name: self._rule_for(name, p) for name, p in self.model.named_parameters()}
         starts = torch.arange(recipe.batch) * len(codes) // recipe.batch
         self._places = (starts + torch.arange(recipe.window + 1)[:, None]).to(device)
         self._states = torch.zeros(recipe.depth, 2, 1, recipe.batch, recipe.width, device=device, dtype=precision)
-        # The numbers that change from update to update are tensors, since a graph would freeze plain ones.
-        self._pace, self._dropout_share, self._newest_share, self.loss = torch.zeros(4, device=device)
-        self._graph: torch.cuda.CUDAGraph | None = None
+        self.loss = torch.zeros((), device=device)
 
     def _rule_for(self, name: str, parameter: torch.Tensor) -> tuple[Muon | Adam, float]:
         recipe = self.recipe
@@ -50,38 +47,17 @@ class Learner:
             state |= {f"{name}/{part}": tensor for part, tensor in parts.items()}
         return state
 
+    @torch.no_grad()
     def update(self, progress: float) -> None:
         """Learn from the next windows. `progress` is the share of the budget that has been spent."""
         recipe, self.updates = self.recipe, self.updates + 1
         falling = (1 - progress) / recipe.decay_share if recipe.decay_share else 1
-        self._pace.fill_(min(self.updates / WARM_UP, 1, falling))
-        self._dropout_share.fill_(min(self.epochs / recipe.dropout_epochs, 1))
-        self._newest_share.fill_(1 / max(recipe.average_share * self.updates, 1))
-        if self._graph is not None:
-            self._graph.replay()
-        elif self.codes.is_cuda:
-            self._update_and_record()
-        else:
-            self._update()
-
-    def _update_and_record(self) -> None:
-        """CUDA's libraries must have done the work once, away from the main stream, before it can be recorded."""
-        stream, graph = torch.cuda.Stream(), torch.cuda.CUDAGraph()
-        stream.wait_stream(torch.cuda.current_stream())
-        with torch.cuda.stream(stream):
-            self._update()
-        with torch.cuda.graph(graph, stream=stream):
-            self._update()
-        self._graph = graph
-
-    @torch.no_grad()
-    def _update(self) -> None:
-        pairs = zip(self.model.named_parameters(), self.average.parameters(), self._gradients())
-        for (name, weights), average, gradient in pairs:
+        pace, newest_share = min(self.updates / WARM_UP, 1, falling), 1 / max(recipe.average_share * self.updates, 1)
+        triples = zip(self.model.named_parameters(), self.average.parameters(), self._gradients())
+        for (name, weights), average, gradient in triples:
             rule, rate = self._rules[name]
-            step = rate * self._pace
-            weights.mul_(1 - self.recipe.weight_decay * step).addcmul_(rule.direction(gradient), step, value=-1)
-            average.lerp_(weights, self._newest_share)
+            weights.mul_(1 - recipe.weight_decay * rate * pace).sub_(rule.direction(gradient), alpha=rate * pace)
+            average.lerp_(weights, newest_share)
 
     def _gradients(self) -> list[torch.Tensor]:
         """They are found on a working copy, in low precision and with holes in its recurrent matrices."""
@@ -95,23 +71,24 @@ class Learner:
         with torch.enable_grad():
             logits, states = self._working(rows[:-1], [(h, c) for h, c in self._states], self._drop)
             loss = F.cross_entropy(logits.float().flatten(0, 1), rows[1:].flatten())
-            gradients = torch.autograd.grad(LOSS_SCALE * loss, list(working.values()))
+            gradients = torch.autograd.grad(loss, list(working.values()))
         self.loss.copy_(loss)
         self._places += recipe.window
         if recipe.carry_state:  # except for the first reader, which practises starting from nothing
             self._states[:, :, :, 1:] = torch.stack([torch.stack(state) for state in states])[:, :, :, 1:]
         masked = [gradient * masks[name] if name in masks else gradient for name, gradient in zip(working, gradients)]
-        return [gradient.float().nan_to_num(0, 0, 0) for gradient in masked]  # a rare overflow is left out
+        return [gradient.float() for gradient in masked]
 
     def _drop(self, y: torch.Tensor, level: int) -> torch.Tensor:
         """Inputs lose whole characters. A layer loses the same units all through a window."""
         steps, batch, width = y.shape
-        share, shape = (self.recipe.dropout, (batch, width)) if level else (self.recipe.symbol_dropout, (steps, batch, 1))
+        share = self.recipe.dropout if level else self.recipe.symbol_dropout
+        shape = (batch, width) if level else (steps, batch, 1)
         return y * self._mask(share, *shape) if share else y
 
     def _mask(self, share: float, *shape: int) -> torch.Tensor:
-        kept = 1 - share * self._dropout_share
-        return torch.rand(shape, device=kept.device).lt_(kept).div_(kept).to(self.precision)
+        kept = 1 - share * min(self.epochs / self.recipe.dropout_epochs, 1)
+        return torch.rand(shape, device=self.codes.device).lt_(kept).div_(kept).to(self.precision)
 
 
 def fresh_model(vocabulary: str, recipe: Recipe) -> CharModel:

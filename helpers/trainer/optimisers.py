@@ -1,4 +1,4 @@
-"""Muon and Adam, as directions for a learning rate that lives on the device.
+"""Muon and Adam, as directions to step in.
 
 They are written out because `torch.optim.Muon` always works in bfloat16, which makes training nine times slower on
 processors without it, and because making any `torch.optim` optimiser spends a second on imports.

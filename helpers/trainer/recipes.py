@@ -35,7 +35,7 @@ RECIPES = {
     "tiny": Recipe(128, 1, 64, 32, 0.08, 0.025, weight_decay=0.02, dropout=0.2, dropout_epochs=40),
     "small": Recipe(256, 1, 64, 32, 0.06, 0.015, weight_decay=0.03, dropout=0.2, dropout_epochs=30),
     "medium": Recipe(256, 2, 64, 32, 0.05, 0.012, weight_dropout=0.3, dropout=0.25, dropout_epochs=20),
-    "large": Recipe(512, 2, 128, 48, 0.04, 0.008, weight_dropout=0.4, dropout=0.25, symbol_dropout=0.04),
+    "large": Recipe(512, 2, 128, 48, 0.04, 0.008, weight_dropout=0.4, dropout=0.25, symbol_dropout=0.04, most_epochs=60),
 }
 
 # The least that each is worth starting for: seconds on two cores with bfloat16, and characters of text.
@@ -43,15 +43,14 @@ WORTH_STARTING = {"large": (900, 200_000), "medium": (45, 50_000), "small": (12,
 
 
 def choose_recipe(device: torch.device, seconds: float, characters: int) -> str:
-    speed = {"cuda": 50, "mps": 2}.get(device.type, 1) * (0.5 if fastest_precision(device) == torch.float32 else 1)
-    return next(name for name, least in WORTH_STARTING.items() if seconds * speed >= least[0] and characters >= least[1])
+    speed = 1 if fastest_precision(device) == torch.bfloat16 else 0.5
+    effort = seconds * (20 if device.type == "cuda" else speed)  # the factor for a GPU is a guess
+    return next(name for name, least in WORTH_STARTING.items() if effort >= least[0] and characters >= least[1])
 
 
 @cache
 def fastest_precision(device: torch.device) -> torch.dtype:
-    """16-bit numbers where the hardware is built for them. Elsewhere they are emulated, and slow."""
-    if device.type == "cuda":
-        return torch.float16 if torch.cuda.get_device_capability(device) >= (7, 0) else torch.float32
+    """bfloat16 on processors that are built for it. On others it is emulated, and slow."""
     if device.type == "cpu" and bfloat16_is_faster():
         return torch.bfloat16
     return torch.float32
