@@ -110,7 +110,9 @@ def plot_marker(axes: Axes, success: SuccessMap, run: Run) -> str:
     setting = run.settings["learning_rate"], run.settings["init_scale"]
     plot_map(axes, success)
     for colour, width in ("white", 6), ("black", 3):
-        axes.plot(*setting, "o", color=colour, markerfacecolor="none", markersize=16, markeredgewidth=width, clip_on=False)
+        axes.plot(
+            *setting, "o", color=colour, markerfacecolor="none", markersize=16, markeredgewidth=width, clip_on=False
+        )
     return "around here: " + ", ".join(f"{share:.0%} {name}" for name, share in success.near(*setting).items() if share)
 
 

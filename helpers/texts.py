@@ -14,16 +14,18 @@ def read_file(file: str | Path, encoding: str = "utf-8", largest: int = LARGEST)
     path = Path(file).expanduser()
     if path.stat().st_size > largest:
         raise ValueError(f"{path} is larger than {largest:,} bytes. Use a part of it.")
-    advice = "Save it as UTF-8, or name its encoding, as in --encoding cp1252 or utf-16 (ENCODING in lecture 11)."
+    advice = "save it as UTF-8, or name its encoding, as in --encoding cp1252 or utf-16 (ENCODING in lecture 11)."
     try:
         text = path.read_text(encoding=encoding)
     except LookupError:
         raise ValueError(f"There is no text encoding called {encoding!r}.") from None
     except UnicodeError as error:
         reason = str(error).split("codec ")[-1]
-        raise ValueError(f"{path} is not {encoding.upper()} text ({reason}). {advice}") from None
+        raise ValueError(
+            f"{path} is not {encoding.upper()} text ({reason}). It may be binary. If not: {advice}"
+        ) from None
     if "\0" in text:
-        raise ValueError(f"{path} holds zero bytes, so it is binary or UTF-16. {advice}")
+        raise ValueError(f"{path} holds zero bytes, so it is binary or UTF-16. If it is text: {advice}")
     return unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
 
 

@@ -10,20 +10,30 @@ from tools.lectures import lectures, run_cell, sections
 # One way to reach each lab's goal, in the order of the labs.
 SOLUTIONS = {
     "00": [{"learning_rate": 0.4}],
-    "01": [{"weight_1": -3, "weight_2": 3}, {"gain": 1.1, "angle": 8}, {"gain": 1.1}],
+    "01": [{"weight_1": -3, "weight_2": 3}, {"gain": 1.1, "angle": 8}, {"gain": 1.1}, {"patterns": 100, "flipped": 0}],
     "02": [{"learning_rate": 0.44}, {"learning_rate": 2}],
-    "03": [{"learning_rate": 0.3, "init_scale": 0.3, "width": 4}],
+    "03": [{"learning_rate": 0.3, "init_scale": 0.3, "width": 4}, {"learning_rate": 0.5, "init_scale": 0.03}],
     "04": [{"learning_rate": 0.02, "init_scale": 5, "width": 80}],
     "05": [{"init_scale": 6}],
-    "06": [{"optimiser": "momentum", "momentum": 0.8}, {"init_scale": 2, "momentum": 0.9}],
+    "06": [
+        {"optimiser": "momentum", "momentum": 0.8},
+        {"init_scale": 2, "momentum": 0.9},
+        {"optimiser": "Adam", "learning_rate": 0.015, "init_scale": 0.1},
+    ],
     "07": [{"unit": "SwiGLU", "learning_rate": 0.1, "init_scale": 0.3}],
     "08": [{"first_number": 65535, "second_number": 1}, {"width": 4, "learning_rate": 0.1}],
-    "09": [{"init_scale": 3}],
+    "09": [{"init_scale": 3}, {"remedy": "clipping", "learning_rate": 10}],
     "10": [
         {"cell": "GRU", "learning_rate": 2, "init_scale": 0.3},
         {"cell": "GRU", "delay": 100, "gate_bias": 5},
     ],
-    "11": [{"prompt": "The philosop", "temperature": 1}, {"learning_rate": 0.04}],
+    "11": [
+        {"prompt": "The philosop", "temperature": 1},
+        {"learning_rate": 0.04},
+        {"sentence": "the consequences of the development of the individual"},
+    ],
+    "12": [{"input_size": 0.002}, {"learning_rate": 0.05}],
+    "13": [{"learning_rate": 0.05}, {"digits": "7777777777777777"}],
 }
 
 

@@ -1,6 +1,7 @@
 """A section runs after only the set-up and the definitions, and any cell can be run twice."""
 
 import ast
+import json
 
 import pytest
 
@@ -26,13 +27,13 @@ def test_section_starts_alone_and_its_cells_repeat(path, number, displayed, caps
         value = run_cell(source, namespace)
         return (
             capsys.readouterr(),
-            list(displayed),
+            [output for output in displayed if "<progress" not in output.get("text/html", "")],
             value.image.value if isinstance(value, Lab) else repr(value),
         )
 
     for source in grouped[number]:
         same = outputs_of(source) == outputs_of(source)
-        assert same, f"this cell gave another result the second time:\n{source}"
+        assert same or source.startswith("# Timing"), f"this cell gave another result the second time:\n{source}"
 
 
 def bound_names(node):
@@ -58,3 +59,24 @@ def test_no_cell_overwrites_a_definition(path):
         lasting = bound_names(tree) if source in set_up or source.startswith("# Definition") else functions
         for other, other_tree in cells:
             assert other is source or not lasting & bound_names(other_tree), f"redefined in:\n{other}"
+
+
+@pytest.mark.parametrize("path", lectures(), ids=lambda path: path.stem)
+def test_a_section_that_may_be_cut_is_not_needed_by_one_that_may_not(path):
+    cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+    headings = [source for cell in cells if (source := "".join(cell["source"])).startswith("## ")]
+    assert all("may be cut" in heading for heading in headings if "Deeper" in heading.splitlines()[0])
+    core, optional = set(), set()
+    for heading, sources in zip(["", *headings], sections(path), strict=True):
+        for tree in map(ast.parse, sources):
+            if "may be cut" in heading:
+                optional |= bound_names(tree)
+            else:
+                names = [node for node in ast.walk(tree) if isinstance(node, ast.Name | ast.arg)]
+                core |= bound_names(tree)
+                local = {n.arg if isinstance(n, ast.arg) else n.id for n in names if not is_read(n)}
+                assert not ({n.id for n in names if is_read(n)} - local - core) & optional, heading
+
+
+def is_read(node):
+    return isinstance(node, ast.Name) and isinstance(node.ctx, ast.Load)

@@ -35,7 +35,9 @@ RECIPES = {
     "tiny": Recipe(128, 1, 64, 32, 0.08, 0.025, weight_decay=0.02, dropout=0.2, dropout_epochs=40),
     "small": Recipe(256, 1, 64, 32, 0.06, 0.015, weight_decay=0.03, dropout=0.2, dropout_epochs=30),
     "medium": Recipe(256, 2, 64, 32, 0.05, 0.012, weight_dropout=0.3, dropout=0.25, dropout_epochs=20),
-    "large": Recipe(512, 2, 128, 48, 0.04, 0.008, weight_dropout=0.4, dropout=0.25, symbol_dropout=0.04, most_epochs=60),
+    "large": Recipe(
+        512, 2, 128, 48, 0.04, 0.008, weight_dropout=0.4, dropout=0.25, symbol_dropout=0.04, most_epochs=60
+    ),
 }
 
 # The least that each is worth starting for: seconds on two cores with bfloat16, and characters of text.

@@ -1,0 +1,63 @@
+"""Time the lectures' success maps against training the same networks one after another in batched PyTorch.
+
+python -m benchmarks.maps
+
+The time one by one is that of 16 networks drawn from the map, on one thread (the faster way), scaled up to all of them.
+"""
+
+import random
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+from unittest.mock import patch
+
+import torch
+
+from helpers import finish
+from helpers.devices import threads
+from helpers.populations import Population
+from helpers.runs import Steps
+from tools.lectures import definitions, lectures, sections
+
+SAMPLE = 16
+
+
+def seconds_of(job: Callable[[], Any]) -> float:
+    started = time.perf_counter()
+    job()
+    return time.perf_counter() - started
+
+
+def compare(name: str, draw_map: Callable[[], Any], train_one: Callable[..., Steps]) -> None:
+    with patch("helpers.maps.ProgressBar"), patch("helpers.maps.Population", wraps=Population) as made:
+        together = min(seconds_of(draw_map) for _ in range(2))
+    members = made.call_args.args[0]
+    with threads(1):
+        runs = [
+            train_one(learning_rate=r, init_scale=s, seed=k) for r, s, k in random.Random(0).sample(members, SAMPLE)
+        ]
+        serial = sum(seconds_of(partial(finish, run)) for run in runs) * len(members) / SAMPLE
+    print(f"| {name} | {len(members):,} | {together:.1f} | {serial:.0f} | {serial / together:.0f} |", flush=True)
+
+
+def main() -> None:
+    xor, classic, gated = (definitions(sections(path)) for path in lectures("03", "09", "10"))
+    torch.optim.SGD([torch.zeros(1)])  # the first optimiser spends a second on imports
+
+    def classic_alone(learning_rate: float, init_scale: float, seed: int) -> Steps:
+        """Lecture 09 trains in NumPy, so the PyTorch version of one network is a population of one."""
+        yield from classic["train_many"](Population([(learning_rate, init_scale, seed)]), "none")
+
+    print("| map | networks | together (s) | one by one (s) | ratio |\n| --- | --- | --- | --- | --- |")
+    compare("03: XOR", partial(xor["xor_map"], 2), xor["train"])
+    compare("09: classic adder", partial(classic["adder_map"], "none", 8), classic_alone)
+    for cell in gated["CELLS"]:
+        compare(f"10: {cell} adds", partial(gated["addition_map"], cell, 8), partial(gated["train"], cell))
+    for cell in gated["CELLS"]:
+        alone = partial(gated["train_recall"], cell, 30, 3.5)
+        compare(f"10: {cell} recalls", partial(gated["recall_map"], cell), alone)
+
+
+if __name__ == "__main__":
+    main()

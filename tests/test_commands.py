@@ -1,0 +1,190 @@
+"""The commands, as a user meets them."""
+
+import errno
+import os
+import random
+import signal
+import subprocess
+import sys
+import unicodedata
+
+import pytest
+import torch
+from filelock import FileLock
+
+from helpers import texts
+from helpers.__main__ import main
+from helpers.checkpoints import SHIPPED, Checkpoint
+from tools.lectures import ROOT
+
+WORDS = {
+    "German": "Größe über Mädchen schön Straße",
+    "Greek": "καλημέρα κόσμε ψυχή λόγος",
+    "Chinese": "你好 世界 学习 神经 网络",
+    "emoji": "🙂 🦊🌲 👩‍🔬 🇩🇪",
+    "code": "def\tf(x): {return} <script> $x_{$",
+}
+
+
+def text_of(language, words=600):
+    return "".join(
+        random.Random(0).choices([word + end for word in WORDS[language].split(" ") for end in " \n"], k=words)
+    )
+
+
+@pytest.fixture
+def run(capsys):
+    def command(*arguments):
+        main([str(argument) for argument in arguments])
+        return capsys.readouterr()
+
+    return command
+
+
+@pytest.fixture
+def book(tmp_path):
+    path = tmp_path / "mein Büchlein.txt"
+    path.write_bytes(text_of("German").encode())
+    return path
+
+
+@pytest.fixture
+def train(run, book, tmp_path):
+    return lambda *more, out="run": run("train", "--text", book, "--out", tmp_path / out, "--device", "cpu", *more)
+
+
+def saved(folder):
+    return Checkpoint.load(folder / "model.safetensors")
+
+
+@pytest.mark.parametrize("language", WORDS)
+def test_any_script_trains_samples_and_scores(language, run, train, book, tmp_path):
+    book.write_bytes(text_of(language).encode())
+    assert "validation" in train("--updates", 30).out
+    assert float(run("score", "--model", tmp_path / "run", book).out.splitlines()[-1].split()[0]) < 1.6
+    written = run("sample", "--model", tmp_path / "run", "--temperature", 0.3, "--length", 60, "--seed", 0).out
+    assert len(written) == 61 and set(written.split()[1:-1]) & set(WORDS[language].split())
+
+
+def test_ordinary_files_give_the_same_model_as_the_clean_one(train, book, tmp_path):
+    clean = text_of("German")
+    forms = {
+        "clean": (clean, "utf-8"),
+        "marked": ("\ufeff" + unicodedata.normalize("NFD", clean).replace("\n", "\r\n"), "utf-8"),
+        "windows": (clean, "cp1252"),
+        "wide": (clean, "utf-16"),
+    }
+    for name, (text, encoding) in forms.items():
+        book.write_bytes(text.encode(encoding))
+        train("--updates", 2, "--encoding", encoding, out=name)
+        first, this = saved(tmp_path / "clean"), saved(tmp_path / name)
+        assert this.vocabulary == first.vocabulary
+        assert all(torch.equal(tensor, first.weights[key]) for key, tensor in this.weights.items())
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "has 0 characters"),
+        (b"too short", "at least 1,000"),
+        (bytes(range(128)) * 20, "binary"),
+        (random.Random(0).randbytes(5000), "not UTF-8.*binary"),
+        (text_of("German").encode("cp1252"), "not UTF-8.*--encoding"),
+    ],
+    ids=["empty", "tiny", "zero bytes", "binary", "Windows-1252"],
+)
+def test_an_unusable_file_is_refused_and_leaves_nothing(content, message, train, book, tmp_path):
+    book.write_bytes(content)
+    with pytest.raises(SystemExit, match=message):
+        train()
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_file_past_the_limit_is_refused(train, book):
+    os.truncate(book, texts.LARGEST + 1)
+    with pytest.raises(SystemExit, match="larger than 100,000,000 bytes"):
+        train()
+
+
+def test_a_run_is_never_overwritten_or_resumed_wrongly(train, book, tmp_path):
+    with pytest.raises(SystemExit, match="no run to resume"):
+        train("--resume")
+    train("--updates", 2)
+    file = tmp_path / "run" / "model.safetensors"
+    before = file.read_bytes()
+    with pytest.raises(SystemExit, match="holds a run already"):
+        train("--updates", 2)
+    with FileLock(tmp_path / "run" / "lock"), pytest.raises(SystemExit, match="Another process"):
+        train("--resume", "--updates", 2)
+    book.write_bytes(text_of("Greek").encode())
+    with pytest.raises(SystemExit, match="another text"):
+        train("--resume")
+    assert file.read_bytes() == before
+    file.write_bytes(before[:-1] + bytes([before[-1] ^ 1]))
+    with pytest.raises(SystemExit, match="damaged"):
+        train("--resume")
+
+
+def test_a_full_disk_leaves_the_last_good_checkpoint(train, tmp_path, monkeypatch):
+    def no_space(_):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    train("--updates", 2)
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="No space left.*unharmed"):
+        patch.setattr(os, "fsync", no_space)
+        train("--resume", "--updates", 2)
+    assert saved(tmp_path / "run").training["log"]["updates"] == 2 and not list(tmp_path.glob("run/*.partial"))
+    train("--resume", "--updates", 2)
+    assert saved(tmp_path / "run").training["log"]["updates"] == 4
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="these signals are POSIX's")
+@pytest.mark.parametrize("stop", ["SIGINT", "SIGKILL"])
+def test_a_stopped_run_resumes(stop, train, book, tmp_path):
+    command = [sys.executable, "-m", "helpers", "train", "--text", book, "--out", tmp_path / "run", "--updates", "9999"]
+    with subprocess.Popen(
+        command,
+        cwd=ROOT,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        encoding="utf-8",
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # a background job would ignore it
+    ) as process:
+        next(line for line in process.stdout if "validation" in line)
+        process.send_signal(getattr(signal, stop))
+        rest = process.stdout.read()
+    assert "Traceback" not in rest and ("--resume" in rest) == (stop == "SIGINT")
+    reached = saved(tmp_path / "run").training["log"]["updates"]
+    train("--resume", "--updates", 3)
+    assert saved(tmp_path / "run").training["log"]["updates"] == reached + 3
+
+
+def test_sampling_from_the_shipped_weights(run, capsys):
+    def sample(*more):
+        return run("sample", "--length", 40, *more)
+
+    assert len(sample().out) == 41
+    assert sample("--seed", 1) == sample("--seed", 1) != sample("--seed", 2)
+    assert sample("--temperature", 0) == sample("--temperature", 0) == sample("--temperature", 1e-30)
+    odd = sample("--prompt", "<script>$x_{$ 日本")
+    assert odd.out.startswith("<script>$x_{$ 日本") and "'日' × 1" in odd.err and "'<' × 1" in odd.err
+    for temperature in "-1", "nan":
+        with pytest.raises(SystemExit):
+            sample("--temperature", temperature)
+        assert "must be at least 0" in capsys.readouterr().err
+
+
+def test_a_lecture_checkpoint_can_be_sampled(run):
+    assert len(run("sample", "--model", SHIPPED / "nietzsche_late.safetensors", "--length", 9).out) == 10
+
+
+def test_the_shipped_weights_meet_their_claim(run, nietzsche, tmp_path):
+    (tmp_path / "test.txt").write_bytes(nietzsche[int(0.95 * len(nietzsche)) :].encode())
+    assert float(run("score", tmp_path / "test.txt").out.split()[0]) <= 1.68
+    assert sum(path.stat().st_size for path in SHIPPED.glob("*.safetensors")) <= 15_000_000
+
+
+def test_the_trainer_imports_without_jupyter():
+    code = "import sys, helpers.trainer.commands; print(*sys.modules)"
+    modules = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).split()
+    assert not {"IPython", "ipywidgets", "matplotlib", "pooch"} & set(modules)

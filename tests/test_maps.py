@@ -1,0 +1,92 @@
+import json
+
+import numpy as np
+import pytest
+import torch
+from hypothesis import given
+from hypothesis import strategies as st
+
+from helpers import maps
+from helpers.maps import OUTCOMES, SuccessMap, diagnose, survey
+from helpers.populations import Population, step_each
+from helpers.records import RECORDS, recorded
+from tools.lectures import definitions, lectures, sections
+
+
+def descend_many(population):
+    """Descent on w², whose fate is known: it diverges above a rate of 1."""
+    (w,), rates = population.stack(lambda scale, seed: [scale * (1 + seed)]), population.rates
+    first = w
+    for _ in range(maps.REPORTS):
+        yield {"losses": w**2, "solved": (w / first).abs() < 0.01}
+        w = w * (1 - 2 * rates) ** 4
+
+
+def test_a_survey_puts_each_outcome_in_its_square(monkeypatch, displayed):
+    monkeypatch.setattr(maps, "cuda_works", lambda: False)
+    chart = survey(descend_many, rates=(0.002, 2), scales=(0.1, 10), side=4, seeds=3)
+    assert (chart.counts.sum(axis=2) == 3).all() and "progress" in str(displayed)
+    for rate, outcome in (0.002, "too slow"), (0.02, "too slow"), (0.2, "learned"), (2, "diverged"):
+        assert chart.near(rate, 0.1)[outcome] == chart.near(rate, 1e9)[outcome] == 1
+    assert chart.share() == 0.25
+
+
+@pytest.mark.parametrize(
+    ("losses", "outcome"),
+    [
+        (np.linspace(1, 0.5, 11), "too slow"),
+        ([1] + [0.5] * 10, "stuck"),
+        ([1] * 10 + [np.nan], "diverged"),
+        ([1] * 8 + [5, 1, 1], "diverged"),
+        ([1, 5] + [0.5] * 9, "stuck"),
+    ],
+)
+def test_failures_are_told_apart(losses, outcome):
+    found = diagnose(np.reshape(losses, (11, 1, 1, 1)).astype(float), np.zeros((1, 1, 1), dtype=bool))
+    assert list(OUTCOMES)[found.item()] == outcome
+
+
+@given(st.lists(st.floats(1e-3, 0.5), min_size=1, max_size=4), st.sampled_from([torch.optim.SGD, torch.optim.Adam]))
+def test_step_each_equals_an_optimiser_for_each_member(rates, kind):
+    stack, singles = torch.ones(len(rates), 3, requires_grad=True), [torch.ones(3, requires_grad=True) for _ in rates]
+    together, alone = kind([stack], lr=1), [kind([single], lr=rate) for single, rate in zip(singles, rates)]
+    for _ in range(3):
+        for tensor in stack, *singles:
+            tensor.grad = tensor.detach() + torch.arange(3)
+        step_each(together, torch.tensor(rates))
+        for optimiser in alone:
+            optimiser.step()
+    assert torch.allclose(stack, torch.stack(singles), atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("number", "function", "settings"),
+    [
+        ("03", "train_many", [2, 10]),
+        ("06", "train_many", ["SGD"]),
+        ("09", "train_many", ["clipping"]),
+        ("10", "train_many", ["GRU"]),
+        ("10", "recall_many", ["LSTM", 3, 1.0]),
+    ],
+)
+def test_a_population_stays_on_its_device(number, function, settings, displayed):
+    steps = definitions(sections(lectures(number)[0]))[function](Population([(0.1, 1.0, 0)] * 2, "meta"), *settings)
+    next(steps)
+    assert next(steps)["losses"].is_meta
+
+
+def test_the_switch_recomputes():
+    assert recorded("03_widths", lambda: "afresh", recompute=True) == "afresh"
+    assert all(isinstance(chart, SuccessMap) for chart in recorded("03_widths", pytest.fail, recompute=False))
+
+
+def test_a_record_matches_its_lecture(displayed):
+    fresh = definitions(sections(lectures("03")[0]))["xor_map"](4)
+    assert fresh.share() == pytest.approx(recorded("03_widths", pytest.fail, False)[0].share(), abs=0.02)
+
+
+def test_every_record_is_used_and_says_how_it_was_made():
+    for path in RECORDS.iterdir():
+        name = path.name.removesuffix(".json")
+        assert f'"{name}"' in "".join(sum(sections(lectures(name[:2])[0]), []))
+        assert name in json.loads(path.read_text(encoding="utf-8"))["command"]
