@@ -1,7 +1,7 @@
 """Choose where to train."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache
 
@@ -26,7 +26,11 @@ def cuda_works() -> bool:
 
 def usable_device(name: str = "auto") -> torch.device:
     """The device of that name. "auto" means CUDA, then Apple's MPS, then the CPU."""
-    checks = {"cuda": cuda_works, "mps": torch.backends.mps.is_available, "cpu": lambda: True}
+    checks: dict[str, Callable[[], bool]] = {
+        "cuda": cuda_works,
+        "mps": torch.backends.mps.is_available,
+        "cpu": lambda: True,
+    }
     if name == "auto":
         return torch.device(next(kind for kind, works in checks.items() if works()))
     if name not in checks:

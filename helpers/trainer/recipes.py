@@ -74,7 +74,7 @@ def bfloat16_is_faster() -> bool:
 def seconds_of(lstm: nn.LSTM) -> float:
     started = time.perf_counter()
     try:
-        lstm(torch.ones(8, 64, 256, dtype=lstm.weight_hh_l0.dtype))[0].sum().backward()
+        lstm(torch.ones(8, 64, 256, dtype=next(lstm.parameters()).dtype))[0].sum().backward()
     except RuntimeError:  # some processors have no bfloat16 at all
         return math.inf
     return time.perf_counter() - started
