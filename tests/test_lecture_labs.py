@@ -33,7 +33,7 @@ SOLUTIONS = {
         {"sentence": "the consequences of the development of the individual"},
     ],
     "12": [{"input_size": 0.002}, {"learning_rate": 0.05}],
-    "13": [{"learning_rate": 0.05}, {"digits": "7777777777777777"}],
+    "13": [{"learning_rate": 0.05}, {"digits": "1111112111111121"}],
 }
 
 
