@@ -24,7 +24,7 @@ SOLUTIONS = {
     "08": [{"first_number": 65535, "second_number": 1}, {"width": 4, "learning_rate": 0.1}],
     "09": [{"init_scale": 3}, {"remedy": "clipping", "learning_rate": 10}],
     "10": [
-        {"cell": "GRU", "learning_rate": 2, "init_scale": 0.3},
+        {"cell": "LSTM", "learning_rate": 2, "init_scale": 0.5},
         {"cell": "GRU", "delay": 100, "gate_bias": 5},
     ],
     "11": [
