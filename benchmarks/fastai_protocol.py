@@ -24,7 +24,7 @@ LINES, KEPT_BACK = 8000, 10_000
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
-    parser.add_argument("--updates", type=int, default=3400)
+    parser.add_argument("--updates", type=int, default=3700)
     updates, text, started = parser.parse_args().updates, nietzsche().lower(), time.perf_counter()
     vocabulary, cut = "".join(sorted(set(text))), sum(len(line) + 1 for line in text.split("\n")[:LINES])
     codes, kept_back, held_out = encode(text, vocabulary)[0].to(usable_device()).tensor_split([cut - KEPT_BACK, cut])
