@@ -9,7 +9,7 @@ import torch.nn.functional as F
 from helpers.trainer.model import CharModel, States
 
 PIECE, MOST_PIECES, RUN_UP = 1000, 64, 100  # characters; pieces read side by side; characters
-CHUNK = 128  # steps in memory at once
+CHUNK, MOST_LOGITS = 128, 2**21  # steps, and numbers, in memory at once
 UNSCORED = -100  # the target that PyTorch's cross-entropy ignores
 
 
@@ -30,7 +30,8 @@ def bits_at_temperatures(
     starts = torch.arange(pieces, device=model.device) * length
     run_ups = starts.clamp(max=RUN_UP)
     totals = torch.zeros(len(temperatures), dtype=torch.float64)
-    for steps in torch.arange(length + RUN_UP, device=model.device)[:, None].split(CHUNK):
+    chunk = min(CHUNK, math.ceil(MOST_LOGITS / pieces / len(model.vocabulary)))
+    for steps in torch.arange(length + RUN_UP, device=model.device)[:, None].split(chunk):
         places = starts - run_ups + steps
         scored = (places >= starts) & (places < (starts + length).clamp(max=count))
         places = places.clamp(max=count - 1)

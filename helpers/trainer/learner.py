@@ -39,6 +39,10 @@ class Learner:
     def epochs(self) -> float:
         return self.updates / self.updates_per_epoch
 
+    @property
+    def _dropout_grown(self) -> float:
+        return min(max(self.epochs - self.recipe.dropout_delay, 0) / self.recipe.dropout_epochs, 1)
+
     def state(self) -> dict[str, torch.Tensor]:
         """The tensors that training changes. Copying saved ones into them resumes it."""
         state = {"places": self._places, "states": self._states}
@@ -64,7 +68,7 @@ class Learner:
         recipe, working, masks = self.recipe, dict(self._working.named_parameters()), {}
         for name, weights in self.model.named_parameters():
             working[name].copy_(weights)
-            if "weight_hh" in name and recipe.weight_dropout:
+            if "weight_hh" in name and recipe.weight_dropout * self._dropout_grown:
                 masks[name] = self._mask(recipe.weight_dropout, *weights.shape)
                 working[name].mul_(masks[name])
         rows = self.codes[self._places % len(self.codes)].long()
@@ -84,10 +88,10 @@ class Learner:
         steps, batch, width = y.shape
         share = self.recipe.dropout if level else self.recipe.symbol_dropout
         shape = (batch, width) if level else (steps, batch, 1)
-        return y * self._mask(share, *shape) if share else y
+        return y * self._mask(share, *shape) if share * self._dropout_grown else y
 
     def _mask(self, share: float, *shape: int) -> torch.Tensor:
-        kept = 1 - share * min(self.epochs / self.recipe.dropout_epochs, 1)
+        kept = 1 - share * self._dropout_grown
         return torch.rand(shape, device=self.codes.device).lt_(kept).div_(kept).to(self.precision)
 
 

@@ -4,6 +4,7 @@ import math
 import time
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import torch
 from torch import nn
@@ -25,19 +26,20 @@ class Recipe:
     weight_dropout: float = 0.0  # on the recurrent matrices
     dropout: float = 0.0  # on the layers' outputs
     symbol_dropout: float = 0.0  # on whole input characters
-    dropout_epochs: float = 10  # dropout grows to its full size over this many epochs
+    dropout_delay: float = 0  # epochs before dropout begins
+    dropout_epochs: float = 10  # epochs over which it then grows to its full size
     average_share: float = 0.02  # the weights are averaged over about this last share of the updates
     carry_state: bool = True
-    most_epochs: float = 150
+    most_epochs: float = 80
 
 
+# On a long text the two smallest get through only a few epochs, in which dropout would do harm.
+LATE_DROPOUT: dict[str, Any] = {"weight_dropout": 0.5, "dropout": 0.25, "dropout_delay": 4, "dropout_epochs": 15}
 RECIPES = {
-    "tiny": Recipe(128, 1, 64, 32, 0.08, 0.025, weight_decay=0.02, dropout=0.2, dropout_epochs=40),
-    "small": Recipe(256, 1, 64, 32, 0.06, 0.015, weight_decay=0.03, dropout=0.2, dropout_epochs=30),
-    "medium": Recipe(256, 2, 64, 32, 0.05, 0.012, weight_dropout=0.3, dropout=0.25, dropout_epochs=20),
-    "large": Recipe(
-        512, 2, 128, 48, 0.04, 0.008, weight_dropout=0.4, dropout=0.25, symbol_dropout=0.04, most_epochs=60
-    ),
+    "tiny": Recipe(128, 1, 64, 32, 0.08, 0.025, **LATE_DROPOUT),
+    "small": Recipe(256, 1, 64, 32, 0.06, 0.015, **LATE_DROPOUT),
+    "medium": Recipe(256, 2, 64, 32, 0.05, 0.012, weight_dropout=0.4, dropout=0.25, dropout_delay=2, dropout_epochs=20),
+    "large": Recipe(512, 2, 128, 48, 0.04, 0.008, weight_dropout=0.4, dropout=0.25, symbol_dropout=0.04),
 }
 
 # The least that each is worth starting for: seconds on two cores with bfloat16, and characters of text.

@@ -43,7 +43,6 @@ class Training:
     `resume` needs, so that the two can never disagree."""
 
     def __init__(self, text: str, path: Path, recipe: Recipe, device: torch.device, seed: int = 0) -> None:
-        self._started = time.perf_counter()
         if len(text) < SHORTEST:
             raise ValueError(f"The text has {len(text):,} characters. Training needs at least {SHORTEST:,}.")
         vocabulary = "".join(sorted(set(text)))
@@ -67,7 +66,6 @@ class Training:
         for name, tensor in training.learner.state().items():
             tensor.copy_(saved.state[name])
         training.log, training.best, training.learner.updates, training._owns_file = log, saved, log.updates, True
-        training._started -= log.seconds
         return training
 
     def allow(self, seconds: float | None = None, updates: int | None = None) -> None:
@@ -78,14 +76,14 @@ class Training:
 
     def run(self) -> Iterator[float | None]:
         """Spend the budget. Every few updates it yields the validation score, if it has just been checked."""
-        log, learner = self.log, self.learner
+        log, learner, started = self.log, self.learner, time.perf_counter() - self.log.seconds
         checks = 20 if log.most_seconds is None else round(max(min(log.most_seconds / 4, 12), log.most_seconds / 60, 2))
         while log.progress < 1:
             # A short text is soon overfitted, so the checks also keep pace with the epochs.
             until, epochs = (math.floor(log.progress * checks) + 1) / checks, max(1.5 * learner.epochs, 4)
             while log.progress < until and learner.epochs < epochs:
                 learner.update(log.progress)
-                log.updates, log.seconds = learner.updates, time.perf_counter() - self._started
+                log.updates, log.seconds = learner.updates, time.perf_counter() - started
                 if log.updates % BURST == 0:
                     learner.loss.item()  # keeps the clock true, by not running far ahead of a GPU
                     yield None
@@ -97,7 +95,8 @@ class Training:
         A model grows overconfident on a text that it rereads, so its logits are divided by the best of a few numbers.
         """
         log, model = self.log, self.learner.average
-        bits, temperature = min(zip(bits_at_temperatures(model, self.validation, TEMPERATURES), TEMPERATURES))
+        temperatures = TEMPERATURES if self.learner.epochs > 2 else [1]
+        bits, temperature = min(zip(bits_at_temperatures(model, self.validation, temperatures), temperatures))
         if not math.isfinite(bits):
             raise ValueError(f"Training diverged at update {log.updates:,}. Any earlier checkpoint is unharmed.")
         log.updates, log.hardware = self.learner.updates, self.hardware
