@@ -1,4 +1,4 @@
-"""Time every lab in JupyterLab: from a key press on its first slider to a new picture, and to the end.
+"""Time every lab in JupyterLab: from a key press on its text box or first slider to a new picture, and to the end.
 
 python -m benchmarks.labs [PREFIX ...] [--screenshots FOLDER]
 """
@@ -23,7 +23,9 @@ def main() -> None:
         with running_lecture(path) as page:
             for number, lab in enumerate(labs_on(page), start=1):
                 lab.scroll_into_view_if_needed()
-                timings = [time_change(lab, lab.get_by_role("slider").first, key) for key in KEYS]
+                box = lab.locator("input[type=text]")
+                control, keys = (box, list("12345")) if box.count() else (lab.get_by_role("slider").first, KEYS)
+                timings = [time_change(lab, control, key) for key in keys]
                 first, finished = map(statistics.median, zip(*timings))
                 print(f"| {path.stem} | {number} | {first:.2f} | {finished:.2f} |", flush=True)
                 if arguments.screenshots:
