@@ -21,7 +21,7 @@ from helpers.trainer.model import CharModel
 from helpers.trainer.recipes import RECIPES, choose_recipe, fastest_precision
 from helpers.trainer.training import Training
 
-MINUTE, BUDGETS = 60, [2, 3, 4, 5, 6, 8, 10, 15, 30]
+MINUTE, BUDGETS = 60, [3, 4, 4.5, 5, 6, 7, 8, 9, 10, 15, 30]
 
 
 def tuned_run(text: str, device: torch.device, seconds: float, seed: int) -> tuple[float, float, Training]:

@@ -33,17 +33,24 @@ class Recipe:
     most_epochs: float = 80
 
 
-# On a long text the two smallest get through only a few epochs, in which dropout would do harm.
-LATE_DROPOUT: dict[str, Any] = {"weight_dropout": 0.5, "dropout": 0.25, "dropout_delay": 4, "dropout_epochs": 15}
+# A short run wants bold steps, and on a long text it gets through only a few epochs, in which dropout would do harm.
+SHORT_RUN: dict[str, Any] = {
+    "momentum": 0.8,
+    "weight_decay": 0.025,
+    "weight_dropout": 0.5,
+    "dropout": 0.25,
+    "dropout_delay": 4,
+    "dropout_epochs": 20,
+}
 RECIPES = {
-    "tiny": Recipe(128, 1, 64, 32, 0.08, 0.025, **LATE_DROPOUT),
-    "small": Recipe(256, 1, 64, 32, 0.06, 0.015, **LATE_DROPOUT),
-    "medium": Recipe(256, 2, 64, 32, 0.05, 0.012, weight_dropout=0.4, dropout=0.25, dropout_delay=2, dropout_epochs=20),
+    "tiny": Recipe(160, 1, 128, 20, 0.14, 0.04, **SHORT_RUN),
+    "small": Recipe(256, 1, 128, 24, 0.12, 0.03, **SHORT_RUN),
+    "medium": Recipe(256, 2, 128, 24, 0.12, 0.025, **SHORT_RUN),
     "large": Recipe(512, 2, 128, 48, 0.04, 0.008, weight_dropout=0.4, dropout=0.25, symbol_dropout=0.04),
 }
 
 # The least that each is worth starting for: seconds on two cores with bfloat16, and characters of text.
-WORTH_STARTING = {"large": (900, 200_000), "medium": (45, 50_000), "small": (12, 20_000), "tiny": (0, 0)}
+WORTH_STARTING = {"large": (900, 200_000), "medium": (40, 50_000), "small": (12, 20_000), "tiny": (0, 0)}
 
 
 def choose_recipe(device: torch.device, seconds: float, characters: int) -> str:
