@@ -42,7 +42,8 @@ def compare(name: str, draw_map: Callable[[], Any], train_one: Callable[..., Ste
 
 
 def main() -> None:
-    xor, classic, gated = (definitions(sections(path)) for path in lectures("03", "09", "10"))
+    with patch("helpers.maps.ProgressBar"):
+        xor, classic, gated = (definitions(sections(path)) for path in lectures("03", "09", "10"))
     torch.optim.SGD([torch.zeros(1)])  # the first optimiser spends a second on imports
 
     def classic_alone(learning_rate: float, init_scale: float, seed: int) -> Steps:
