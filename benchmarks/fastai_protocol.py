@@ -14,10 +14,9 @@ from tqdm import trange
 from helpers.devices import usable_device
 from helpers.texts import encode
 from helpers.trainer.commands import nietzsche
-from helpers.trainer.inference import bits_at_temperatures
+from helpers.trainer.inference import bits_at_temperatures, calibrate
 from helpers.trainer.learner import Learner
 from helpers.trainer.recipes import RECIPES
-from helpers.trainer.training import TEMPERATURES
 
 LINES, KEPT_BACK = 8000, 10_000
 
@@ -32,7 +31,7 @@ def main() -> None:
     learner = Learner(vocabulary, codes, RECIPES["large"])
     for update in trange(updates, mininterval=10):
         learner.update(update / updates)
-    _, temperature = min(zip(bits_at_temperatures(learner.average, kept_back, TEMPERATURES), TEMPERATURES))
+    _, temperature = calibrate(learner.average, kept_back)
     calibrated, raw = bits_at_temperatures(learner.average, held_out, [temperature, 1])
     size = sum(p.numel() for p in learner.model.parameters())
     print(f"{size:,} parameters, {learner.epochs:.0f} epochs, {time.perf_counter() - started:.0f} s")

@@ -10,12 +10,20 @@ from helpers.trainer.model import CharModel, States
 
 PIECE, MOST_PIECES, RUN_UP = 1000, 64, 100  # characters; pieces read side by side; characters
 CHUNK, MOST_LOGITS = 128, 2**21  # steps, and numbers, in memory at once
+TEMPERATURES = (1, 1.05, 1.1, 1.15, 1.2)
 UNSCORED = -100  # the target that PyTorch's cross-entropy ignores
 
 
 def bits_per_character(model: CharModel, codes: torch.Tensor, advance: Callable[[int], object] | None = None) -> float:
     """The mean over all characters but the first."""
     return bits_at_temperatures(model, codes, [1], advance)[0]
+
+
+def calibrate(
+    model: CharModel, codes: torch.Tensor, temperatures: Sequence[float] = TEMPERATURES
+) -> tuple[float, float]:
+    """The best score at any of the temperatures, and the temperature that gives it."""
+    return min(zip(bits_at_temperatures(model, codes, temperatures), temperatures))
 
 
 @torch.no_grad()

@@ -12,13 +12,12 @@ import torch
 from helpers.checkpoints import Checkpoint, fingerprint
 from helpers.devices import describe
 from helpers.texts import encode, split
-from helpers.trainer.inference import bits_at_temperatures
+from helpers.trainer.inference import TEMPERATURES, calibrate
 from helpers.trainer.learner import Learner
 from helpers.trainer.recipes import Recipe
 
 SHORTEST = 1000  # characters
 HELD_OUT = 2**15  # the most characters of the validation or test part that are scored
-TEMPERATURES = [1, 1.05, 1.1, 1.15, 1.2]
 BURST = 10  # updates between reports; only a report waits for a GPU
 
 
@@ -95,8 +94,7 @@ class Training:
         A model grows overconfident on a text that it rereads, so its logits are divided by the best of a few numbers.
         """
         log, model = self.log, self.learner.average
-        temperatures = TEMPERATURES if self.learner.epochs > 2 else [1]
-        bits, temperature = min(zip(bits_at_temperatures(model, self.validation, temperatures), temperatures))
+        bits, temperature = calibrate(model, self.validation, TEMPERATURES if self.learner.epochs > 2 else [1])
         if not math.isfinite(bits):
             raise ValueError(f"Training diverged at update {log.updates:,}. Any earlier checkpoint is unharmed.")
         log.updates, log.hardware = self.learner.updates, self.hardware
