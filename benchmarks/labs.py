@@ -1,35 +1,66 @@
-"""Time every lab in JupyterLab: from a key press on its text box or first slider to a new picture, and to the end.
+"""Time every lab in JupyterLab, beside the same experiment done the usual way (see benchmarks/usual.py).
 
 python -m benchmarks.labs [PREFIX ...] [--screenshots FOLDER]
+
+The clock runs from a key press, in the lab's text box or on its first slider, until a picture has loaded.
 """
 
 import argparse
-import statistics
+from collections.abc import Iterator
 from pathlib import Path
+from statistics import median
 
-from tools.browser import labs_on, running_lecture, time_change
-from tools.lectures import lectures
+import nbformat
+from nbformat.v4 import new_code_cell
+from playwright.sync_api import Locator
 
-KEYS = ["PageUp"] * 3 + ["PageDown"] * 2  # five runs, none at the starting settings
+from tools.browser import labs_on, opened, time_change
+from tools.lectures import is_lab, lectures
+
+SLIDER_KEYS = ["PageUp"] * 2 + ["ArrowRight"] * 3 + ["ArrowLeft"] * 2  # seven runs, none at the starting settings
+TEXT_KEYS = list("1234567")
+
+
+def timings_of(lab: Locator) -> tuple[float, float]:
+    lab.scroll_into_view_if_needed()
+    box = lab.locator("input[type=text]")
+    control, keys = (box, TEXT_KEYS) if box.count() else (lab.get_by_role("slider").first, SLIDER_KEYS)
+    first, finished = zip(*[time_change(lab, control, key) for key in keys])
+    return median(first), median(finished)
+
+
+def compare(path: Path, screenshots: Path | None) -> Iterator[tuple[float, float, float]]:
+    """For each lab, the seconds to its first picture and to its last, and to the usual way's only one."""
+    notebook = nbformat.read(path, as_version=4)
+    for number in range(sum(is_lab(cell.source) for cell in notebook.cells)):
+        source = f"from benchmarks.usual import show_usual\nshow_usual(globals(), {path.name[:2]!r}, {number})"
+        notebook.cells.append(new_code_cell(source))
+    with opened(notebook) as page:
+        for number, lab in enumerate(labs_on(page)):
+            usual = page.locator(".widget-interact").nth(number)
+            yield *timings_of(lab), timings_of(usual)[1]
+            if screenshots:
+                lab.screenshot(path=screenshots / f"{path.stem}_{number + 1}.png")
+                usual.screenshot(path=screenshots / f"{path.stem}_{number + 1}_usual.png")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("prefixes", nargs="*")
     parser.add_argument("--screenshots", type=Path)
-    arguments = parser.parse_args()
-    print("| lecture | lab | first picture (s) | finished (s) |\n| --- | --- | --- | --- |")
+    arguments, ratios = parser.parse_args(), []
+    print(
+        "| lecture | lab | first picture (s) | finished (s) | usual way (s) | sooner | faster |\n" + "| --- " * 7 + "|"
+    )
     for path in lectures(*arguments.prefixes):
-        with running_lecture(path) as page:
-            for number, lab in enumerate(labs_on(page), start=1):
-                lab.scroll_into_view_if_needed()
-                box = lab.locator("input[type=text]")
-                control, keys = (box, list("12345")) if box.count() else (lab.get_by_role("slider").first, KEYS)
-                timings = [time_change(lab, control, key) for key in keys]
-                first, finished = map(statistics.median, zip(*timings))
-                print(f"| {path.stem} | {number} | {first:.2f} | {finished:.2f} |", flush=True)
-                if arguments.screenshots:
-                    lab.screenshot(path=arguments.screenshots / f"{path.stem}_{number}.png")
+        for number, (first, finished, usual) in enumerate(compare(path, arguments.screenshots), start=1):
+            ratios.append((usual / first, usual / finished))
+            times = f"{first:.3f} | {finished:.3f} | {usual:.3f}"
+            print(
+                f"| {path.name[:2]} | {number} | {times} | {usual / first:.1f} | {usual / finished:.1f} |", flush=True
+            )
+    for name, column in zip(["sooner", "faster"], zip(*ratios)):
+        print(f"{name}: least {min(column):.1f}, median {median(column):.1f}")
 
 
 if __name__ == "__main__":

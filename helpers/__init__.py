@@ -1,5 +1,6 @@
 """Plumbing for Neural Lectures. Everything that a lecture teaches is in its own cells."""
 
+import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,12 @@ if TYPE_CHECKING:
     from helpers.pictures import picture
     from helpers.plots import panel, panels, show
     from helpers.runs import finish
+
+# Idle threads of PyTorch and NumPy spin for milliseconds by default, which starves everyone once the cores are shared.
+# The libraries read these when they load, so a notebook imports helpers before them.
+os.environ.setdefault("GOMP_SPINCOUNT", "300")  # GNU's OpenMP
+os.environ.setdefault("KMP_BLOCKTIME", "0")  # Intel's and LLVM's
+os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
 
 __all__ = ["Choice", "Lab", "LogSlider", "Slider", "Text", "finish", "panel", "panels", "picture", "show"]
 

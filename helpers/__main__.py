@@ -1,4 +1,4 @@
-"""Train a character model on Nietzsche or on your own text, write with it, and score a text."""
+"""Open the lectures, check this machine, or train and use a character model."""
 
 import argparse
 import io
@@ -6,8 +6,18 @@ import math
 import os
 import sys
 from collections.abc import Callable
+from importlib import import_module
 from pathlib import Path
 from typing import Any
+
+# Imported only when needed, so that --help and open need not wait for PyTorch.
+COMMANDS = {
+    "open": ("workspace", "open_course", "Copy the lectures and exercises to a folder, and start JupyterLab there."),
+    "check": ("readiness", "check", "Check the kernel, widgets, device, corpus and weights."),
+    "train": ("trainer.commands", "train", "Train a model, and keep its best weights by validation."),
+    "sample": ("trainer.commands", "sample", "Continue a prompt."),
+    "score": ("trainer.commands", "score", "Print a file's bits per character."),
+}
 
 
 def number(kind: type, least: float, most: float = math.inf) -> Callable[[str], Any]:
@@ -29,15 +39,19 @@ def path(text: str) -> Path:
 def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="neural-lectures", description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
-    train, sample, score = (
-        commands.add_parser(name, help=purpose, description=purpose)
-        for name, purpose in [
-            ("train", "Train a model, and keep its best weights by validation."),
-            ("sample", "Continue a prompt."),
-            ("score", "Print a file's bits per character."),
-        ]
+    opening, check, train, sample, score = (
+        commands.add_parser(name, help=purpose, description=purpose) for name, (_, _, purpose) in COMMANDS.items()
     )
     seed = number(int, 0, 2**63)
+
+    opening.add_argument(
+        "folder", type=path, nargs="?", default="~/my-neural-lectures", metavar="DIR", help="default: %(default)s"
+    )
+    opening.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
+    opening.add_argument("--no-browser", action="store_true", help="print JupyterLab's address instead of opening it")
+    opening.add_argument("--port", type=number(int, 1, 2**16), metavar="N", help="default: the first free from 8888")
+
+    check.add_argument("--download", action="store_true", help="fetch the corpus now, if it is missing")
 
     train.add_argument("--text", type=path, metavar="FILE", help="a text of up to 100 MB (default: Nietzsche)")
     train.add_argument("--out", type=path, metavar="DIR", required=True, help="the run's folder")
@@ -72,9 +86,8 @@ def main(arguments: list[str] | None = None) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):  # a Windows pipe would otherwise refuse most scripts
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", line_buffering=True)
     try:
-        from helpers.trainer import commands  # after the parsing, so that --help need not wait for PyTorch
-
-        getattr(commands, options.pop("command"))(**options)
+        module, function, _ = COMMANDS[options.pop("command")]
+        getattr(import_module(f"helpers.{module}"), function)(**options)
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:  # the reader, such as `head`, has had enough

@@ -64,6 +64,9 @@ class Choice:
     def widget(self, label: str) -> Any:
         return widgets.Dropdown(options=list(self.options.items()), **common(label))
 
+    def read(self, value: Any) -> Any:
+        return value
+
     def accepts(self, value: Any) -> bool:
         return value in self.options.values()
 
@@ -76,6 +79,9 @@ class Text:
 
     def widget(self, label: str) -> Any:
         return widgets.Text(**common(label))
+
+    def read(self, value: str) -> str:
+        return value
 
     def accepts(self, value: Any) -> bool:
         return isinstance(value, str)

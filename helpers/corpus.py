@@ -24,12 +24,17 @@ def how_to_supply() -> str:
     )
 
 
+def location() -> Path:
+    """Where the corpus belongs: in the folder NEURAL_LECTURES_DATA, or else in the user's cache."""
+    folder = os.environ.get("NEURAL_LECTURES_DATA") or pooch.os_cache("neural-lectures")
+    return Path(folder).expanduser() / SOURCE["name"]
+
+
 def nietzsche() -> str:
-    """The corpus, from the folder NEURAL_LECTURES_DATA or else from the cache, downloaded on first use."""
-    supplied = os.environ.get("NEURAL_LECTURES_DATA")
-    path = Path(supplied or pooch.os_cache("neural-lectures")).expanduser() / SOURCE["name"]
+    """The corpus, downloaded on first use."""
+    path = location()
     if not path.exists():
-        if supplied:
+        if os.environ.get("NEURAL_LECTURES_DATA"):
             raise unavailable(f"NEURAL_LECTURES_DATA names a folder without {SOURCE['name']}")
         if os.environ.get("NEURAL_LECTURES_OFFLINE", "") not in ("", "0"):
             raise unavailable("NEURAL_LECTURES_OFFLINE forbids downloading it")

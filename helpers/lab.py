@@ -11,12 +11,13 @@ from typing import Any, ClassVar
 
 import ipywidgets as widgets
 
-from helpers.controls import Control, Slider
+from helpers.controls import Control
 from helpers.pictures import Picture, Screen
-from helpers.plots import DPI, SCREEN_DPI, bundle, to_png
+from helpers.plots import DPI, SCREEN_DPI, bundle, encoded
 from helpers.runs import Run, Steps
 from helpers.stills import still
 
+FIRST_SLICE = 0.008  # seconds of training before the first picture
 SLICE = 0.02  # seconds of training before the kernel may look at the controls again
 FRAME_GAP = 0.15  # seconds of training between pictures, after the first
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
@@ -54,7 +55,7 @@ class Lab:
         self._screen = Screen(picture, with_ghost=True)
         self._timer: asyncio.TimerHandle | None = None
         self._loop = running_loop()
-        self._listening = False
+        self._listening = self._stopped = False
         self._build_widgets()
         self._assign(self.start)
         self._requested = self.settings
@@ -70,11 +71,7 @@ class Lab:
 
     @property
     def settings(self) -> dict[str, Any]:
-        settings = dict(self._uncontrolled)
-        for name, control in self.controls.items():
-            value = self.inputs[name].value
-            settings[name] = control.read(value) if isinstance(control, Slider) else value
-        return settings
+        return self._uncontrolled | {name: kind.read(self.inputs[name].value) for name, kind in self.controls.items()}
 
     @property
     def goal_reached(self) -> bool:
@@ -90,10 +87,17 @@ class Lab:
         """Go back to the starting settings, except for those given."""
         self.set(**{**self.start, **settings})
 
+    def stop(self) -> None:
+        """Leave the current run where it is."""
+        self._on_kernel_thread(self._halt)
+
     def close(self) -> None:
         self._listening = False
         self._cancel()
         close_widget(self.widget)
+        # Jupyter's output history keeps every lab alive, so a retired one gives up its pictures and its network.
+        self.image.value = b""
+        del self._screen, self._frame, self.run
 
     def _check(self, settings: Settings) -> None:
         for name, value in settings.items():
@@ -106,20 +110,23 @@ class Lab:
     def _assign(self, settings: Settings) -> None:
         self._listening = False
         self._uncontrolled = {name: value for name, value in settings.items() if name not in self.inputs}
-        for name, widget in self.inputs.items():
-            widget.value = settings[name]
-        self._listening = True
+        try:
+            for name, widget in self.inputs.items():
+                widget.value = settings[name]
+        finally:
+            self._listening = True
 
     def _build_widgets(self) -> None:
         self.inputs = {name: kind.widget(name.replace("_", " ")) for name, kind in self.controls.items()}
         for widget in self.inputs.values():
             widget.observe(self._on_change, "value")
-        self.buttons = [button("reset", self.reset)]
+        self.buttons = [button("reset", self.reset), button("stop", self.stop)]
         if "seed" in self.start:
             self.buttons.append(button("new seed", lambda: self.set(seed=self.settings["seed"] + 1)))
         for name, settings in self.presets.items():
             self.buttons.append(button(name, partial(self.reset, **settings), style="info"))
-        self.image = widgets.Image(format="png", layout={"max_width": "100%", "margin": "0"})
+        self.image = widgets.Image(format="jpeg", layout={"max_width": "100%", "margin": "0"})
+        self.image.tooltip = self._picture.description
         self.status = widgets.HTML()
         columns = {"grid_template_columns": "repeat(auto-fit, minmax(380px, 1fr))"}
         rows = [
@@ -137,19 +144,29 @@ class Lab:
 
     def _request_run(self) -> None:
         self._requested = self.settings
+        self._on_kernel_thread(self._restart)
+
+    def _on_kernel_thread(self, action: Callable[[], None]) -> None:
+        """JupyterLab may deliver widget events on another thread. All work stays on the kernel's own."""
         if self._loop is None:
-            self._restart()
+            action()
         else:
-            # JupyterLab may deliver widget events on another thread. All work stays on the kernel's own.
-            self._loop.call_soon_threadsafe(self._restart)
+            self._loop.call_soon_threadsafe(action)
 
     def _restart(self) -> None:
         self._cancel()
-        self._schedule(afresh=True)
+        if self.widget.comm is not None:  # an event may arrive just after the lab was retired
+            self._schedule(afresh=True)
+
+    def _halt(self) -> None:
+        self._cancel()
+        if self.widget.comm is not None and not self.run.done and not self.error:
+            self._stopped = True
+            self._draw()
 
     def _schedule(self, afresh: bool) -> None:
         if self._loop is not None:
-            self._timer = self._loop.call_later(0.001, self._work, afresh, SLICE)
+            self._timer = self._loop.call_later(0.001, self._work, afresh, FIRST_SLICE if afresh else SLICE)
         else:
             self._work(afresh, seconds=float("inf"))
 
@@ -158,7 +175,7 @@ class Lab:
             self._timer.cancel()
 
     def _begin(self) -> None:
-        self.error, self._next_frame = None, 0.0
+        self.error, self._stopped, self._next_frame = None, False, 0.0
         self._screen.begin_run()
         self.run = Run(latest_version(self._experiment)(**self.settings))
 
@@ -169,6 +186,10 @@ class Lab:
             self.run.advance(seconds)
             if self.run.done or time.perf_counter() >= self._next_frame:
                 self._draw()
+        except KeyboardInterrupt:  # it may have struck anywhere, so there is nothing safe to draw
+            if self._loop is None:
+                raise
+            self.status.value = paragraph("<span data-run='stopped'>Interrupted. Move a control to run again.</span>")
         except Exception as error:  # raised from a callback, it would end in a log that nobody reads
             self.error = error
             report = html.escape("".join(traceback.format_exception(error, limit=-2)))
@@ -180,16 +201,17 @@ class Lab:
     def _draw(self) -> None:
         self._frame = self._screen.render(self.run)
         self.image.layout.width = f"{self._frame.width * SCREEN_DPI // DPI}px"
-        self.image.value = to_png(self._frame, compression=1)
+        self.image.value = encoded(self._frame, "jpeg", quality=90, subsampling=0)  # four times as quick as PNG
         verdict = "<b>✓ Goal reached</b> · " if self.goal_reached else ""
-        state = f"<span data-run='{'done' if self.run.done else 'running'}'>{html.escape(self._report())}</span>"
-        self.status.value = paragraph(verdict + state)
+        state = "done" if self.run.done else "stopped" if self._stopped else "running"
+        self.status.value = paragraph(f"{verdict}<span data-run='{state}'>{html.escape(self._report())}</span>")
         self._next_frame = time.perf_counter() + FRAME_GAP
 
     def _report(self) -> str:
         seed = f"seed {self.settings['seed']}" if "seed" in self.start else ""
         caption = "" if self.run.diverged else self._screen.caption
-        return " · ".join(filter(None, [seed, self.run.summary(), caption]))
+        summary = f"stopped after {len(self.run):,} steps" if self._stopped else self.run.summary()
+        return " · ".join(filter(None, [seed, summary, caption]))
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """The live widget, with a still picture for readers that cannot show it."""

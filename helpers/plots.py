@@ -22,8 +22,8 @@ matplotlib.style.use(Path(__file__).with_name("lectures.mplstyle"))
 
 BLUE, RED, GREEN, AMBER, GREY = "#0072B2", "#D55E00", "#009E73", "#E69F00", "#777777"
 SIGNED = LinearSegmentedColormap.from_list("signed", ["#f0a070", "white", "#74b4dc"])
-DPI = 130  # drawn pixels per inch
-SCREEN_DPI = 90  # displayed pixels per inch; the surplus keeps type sharp
+SCREEN_DPI = 90  # displayed pixels per inch
+DPI = 2 * SCREEN_DPI  # drawn pixels per inch, for high-density screens
 
 Panel = dict[str, Any]
 
@@ -62,15 +62,15 @@ def pixels_of(canvas: Any) -> Image.Image:
     return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
 
 
-def to_png(image: Image.Image, compression: int = 6) -> bytes:
+def encoded(image: Image.Image, format: str, **options: Any) -> bytes:
     buffer = io.BytesIO()
-    image.save(buffer, format="png", compress_level=compression)
+    image.save(buffer, format, **options)
     return buffer.getvalue()
 
 
 def bundle(image: Image.Image, description: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """A picture with its text description, as the data and metadata of a notebook output."""
-    data = {"image/png": base64.b64encode(to_png(image)).decode(), "text/plain": description}
+    data = {"image/png": base64.b64encode(encoded(image, "png")).decode(), "text/plain": description}
     return data, {"image/png": {"width": image.width * SCREEN_DPI // DPI, "alt": description}}
 
 

@@ -1,7 +1,9 @@
 import asyncio
 import base64
+import gc
 import io
 import time
+import weakref
 
 import numpy as np
 import pytest
@@ -16,6 +18,8 @@ def shrink(learning_rate=0.1, note="", pause=0.0, seed=0):
     for _ in range(60):
         if note == "fail":
             raise KeyError("<b>broken</b>")
+        if note == "interrupt":
+            raise KeyboardInterrupt
         time.sleep(pause)
         w -= learning_rate * w
         yield {"loss": w * w}
@@ -145,10 +149,33 @@ def test_editing_the_function_changes_the_lab():
 
 def test_running_the_cell_again_retires_the_old_lab():
     old = make_lab()
-    run = old.run
+    figure = weakref.ref(old._screen._figure)
     make_lab()
     old.inputs["learning_rate"].value = 0.5
-    assert old.run is run and old.widget.comm is None
+    press(old, "reset")
+    press(old, "stop")
+    gc.collect()
+    assert not hasattr(old, "run") and old.widget.comm is None and figure() is None
+
+
+def test_stop_and_an_interrupt_end_the_run_and_leave_the_lab_usable():
+    async def session():
+        lab = make_lab()
+        lab.set(pause=0.05)
+        await asyncio.sleep(0.1)
+        press(lab, "stop")
+        await asyncio.sleep(0.01)
+        steps = len(lab.run)
+        await asyncio.sleep(0.2)
+        assert len(lab.run) == steps < 60 and f"stopped after {steps} steps" in lab.status.value
+        lab.reset(note="interrupt")
+        await asyncio.sleep(0.05)
+        assert "Interrupted" in lab.status.value
+        lab.reset()
+        await settled(lab)
+        assert "finished" in lab.status.value
+
+    asyncio.run(session())
 
 
 def test_in_a_kernel_a_run_draws_as_it_goes_and_the_last_value_wins():

@@ -49,7 +49,7 @@ def drive(lab, **settings):
     lab.reset(**settings)
     if lab.error:
         raise AssertionError(f"the lab failed at {settings}") from lab.error
-    assert lab.run.done and lab.image.value[:4] == b"\x89PNG"
+    assert lab.run.done and lab.image.value[6:10] == b"JFIF"
     assert "<script>" not in lab.status.value
 
 

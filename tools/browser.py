@@ -1,4 +1,4 @@
-"""Open a copy of a lecture in real JupyterLab, in headless Chromium."""
+"""Open a notebook in real JupyterLab, in headless Chromium."""
 
 import json
 import os
@@ -11,8 +11,12 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
+import nbformat
 from playwright.sync_api import Locator, Page, sync_playwright
+
+from tools.lectures import ROOT
 
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
 SETTINGS = {
@@ -26,9 +30,15 @@ def chromium() -> str | None:
 
 
 @contextmanager
-def jupyterlab(folder: Path) -> Iterator[str]:
+def new_page(width: int = 1280, height: int = 900, density: int = 1) -> Iterator[Page]:
+    with sync_playwright() as play, play.chromium.launch(executable_path=chromium(), args=QUIET) as browser:
+        yield browser.new_page(viewport={"width": width, "height": height}, device_scale_factor=density)
+
+
+@contextmanager
+def jupyterlab(folder: Path, settings: dict[str, Any]) -> Iterator[str]:
     """Serve a folder on localhost with private settings. Yields the address, with its token."""
-    for name, values in SETTINGS.items():
+    for name, values in settings.items():
         file = folder / f".settings/@jupyterlab/{name}.jupyterlab-settings"
         file.parent.mkdir(parents=True)
         file.write_text(json.dumps(values), encoding="utf-8")
@@ -38,6 +48,7 @@ def jupyterlab(folder: Path) -> Iterator[str]:
         "JUPYTER_RUNTIME_DIR": str(runtime),
         "JUPYTERLAB_SETTINGS_DIR": str(folder / ".settings"),
         "JUPYTERLAB_WORKSPACES_DIR": str(folder / ".workspaces"),
+        "PYTHONPATH": str(ROOT),
     }
     options = ["--no-browser", "--allow-root", "--expose-app-in-browser", "--log-level=ERROR"]
     command = [sys.executable, "-m", "jupyterlab", *options, "--LabApp.extension_manager=readonly"]
@@ -56,42 +67,44 @@ def jupyterlab(folder: Path) -> Iterator[str]:
 
 
 @contextmanager
-def running_lecture(path: Path) -> Iterator[Page]:
-    """A page on which every cell of the lecture has run."""
+def opened(notebook: Any, run: bool = True, settings: dict[str, Any] = SETTINGS, **screen: int) -> Iterator[Page]:
+    """A page that shows a copy of the notebook, after Run All. In its scripts, `notebook` is the open document."""
     with (
         tempfile.TemporaryDirectory() as folder,
-        jupyterlab(Path(folder)) as address,
-        sync_playwright() as play,
+        jupyterlab(Path(folder), settings) as address,
+        new_page(**screen) as page,
     ):
-        shutil.copy(path, folder)
-        browser = play.chromium.launch(executable_path=chromium(), args=QUIET)
-        page = browser.new_page(viewport={"width": 1280, "height": 900})
+        nbformat.write(notebook, Path(folder, "lecture.ipynb"))
         page.goto(address)
         page.wait_for_selector(".jp-Launcher")
         page.evaluate(
-            """async (path) => {
-                const app = window.jupyterapp;
-                await app.restored;
-                app.shell.collapseLeft();
-                const notebook = await app.commands.execute("docmanager:open", {path});
+            """async () => {
+                await jupyterapp.restored;
+                jupyterapp.shell.collapseLeft();
+                window.notebook = await jupyterapp.commands.execute("docmanager:open", {path: "lecture.ipynb"});
                 await notebook.context.ready;
                 await notebook.sessionContext.ready;
                 await notebook.sessionContext.session.kernel.info;
-                await app.commands.execute("notebook:run-all-cells");
-            }""",
-            path.name,
+            }"""
         )
-        page.wait_for_selector("[data-run=done]", state="attached")
+        if run:
+            command(page, "notebook:run-all-cells")
+            page.wait_for_selector("[data-run=done]", state="attached")
+            if errors := page.locator("[data-mime-type='application/vnd.jupyter.stderr']").all_text_contents():
+                raise RuntimeError(errors[0])
         yield page
-        browser.close()
+
+
+def command(page: Page, name: str, **arguments: Any) -> None:
+    page.evaluate("async ([name, args]) => { await jupyterapp.commands.execute(name, args); }", [name, arguments])
 
 
 def labs_on(page: Page) -> list[Locator]:
     return page.locator(".widget-vbox", has=page.locator("[data-run]")).all()
 
 
-def time_change(lab: Locator, action: Locator, key: str) -> tuple[float, float]:
-    """Press a key on a control. Returns the seconds until a new picture, and until the finished run."""
+def time_change(lab: Locator, control: Locator, key: str) -> tuple[float, float]:
+    """Press a key on a control. Returns the seconds until a new picture has loaded, and until the last one has."""
     lab.evaluate(
         """(lab) => {
             window.timing = new Promise((resolve) => {
@@ -100,7 +113,7 @@ def time_change(lab: Locator, action: Locator, key: str) -> tuple[float, float]:
                 const loaded = () => {
                     pictures.push((performance.now() - pressed) / 1000);
                     clearTimeout(quiet);
-                    quiet = setTimeout(() => lab.querySelector("[data-run=done]") && finish(), 500);
+                    quiet = setTimeout(() => lab.querySelector("[data-run=running]") || finish(), 400);
                 };
                 const finish = () => { lab.removeEventListener("load", loaded, true); resolve(pictures); };
                 lab.addEventListener("keydown", () => { pressed = performance.now(); }, {once: true, capture: true});
@@ -109,7 +122,7 @@ def time_change(lab: Locator, action: Locator, key: str) -> tuple[float, float]:
             });
         }"""
     )
-    action.press(key)
+    control.press(key)
     pictures = lab.page.evaluate("window.timing")
     if not pictures:
         raise TimeoutError("the lab did not show a new, finished run")

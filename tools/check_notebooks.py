@@ -13,7 +13,7 @@ from typing import Any
 
 from helpers.corpus import nietzsche
 from helpers.lab import WIDGET_VIEW
-from tools.lectures import QUOTES_CORPUS, ROOT, lectures
+from tools.lectures import QUOTES_CORPUS, ROOT, is_lab, lectures
 
 QUOTATION = 60  # characters in a row
 
@@ -39,7 +39,7 @@ def faults_of_cell(cell: dict[str, Any]) -> Iterator[str]:
         yield "holds a live widget"
     if outputs and QUOTES_CORPUS in cell["metadata"].get("tags", []):
         yield "quotes the corpus"
-    if not pictures and any(isinstance(node, ast.Name) and node.id == "Lab" for node in nodes):
+    if not pictures and is_lab("".join(cell["source"])):
         yield "is a lab without a still picture"
     if not all(picture["metadata"].get("image/png", {}).get("alt") for picture in pictures):
         yield "has a picture without a description"

@@ -6,14 +6,15 @@ import re
 from pathlib import Path
 from typing import Any
 
+from helpers.workspace import NOTEBOOK_NAME
+
 ROOT = Path(__file__).resolve().parent.parent
-LECTURE_NAME = re.compile(r"\d\d_[a-z_]+\.ipynb")  # leaves out a user's Untitled and -Copy1 notebooks
 QUOTES_CORPUS = "quotes-corpus"
 
 
 def lectures(*prefixes: str) -> list[Path]:
     """The lectures whose names start with any of the prefixes, or all of them."""
-    paths = [path for path in sorted((ROOT / "notebooks").iterdir()) if LECTURE_NAME.fullmatch(path.name)]
+    paths = [path for path in sorted((ROOT / "notebooks").iterdir()) if NOTEBOOK_NAME.fullmatch(path.name)]
     for prefix in prefixes:
         if not any(path.name.startswith(prefix) for path in paths):
             raise SystemExit(f"No lecture's name starts with {prefix!r}.")
@@ -30,6 +31,10 @@ def sections(path: Path) -> list[list[str]]:
         elif cell["cell_type"] == "markdown" and source.startswith("## "):
             grouped.append([])
     return grouped
+
+
+def is_lab(source: str) -> bool:
+    return re.search(r"^Lab\(", source, re.MULTILINE) is not None
 
 
 def run_cell(source: str, namespace: dict[str, Any]) -> Any:

@@ -1,0 +1,91 @@
+"""Checks for the exercises. A check tries many inputs, and answers a failure in a line or two."""
+
+import traceback
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+import torch
+
+LIBRARY_PACKAGES = ("torch", "numpy", "helpers", "contextlib")
+
+
+class NotYet(Exception):
+    """An exercise is unsolved or wrong. It is an error, so that nbgrader gives no marks."""
+
+    def _render_traceback_(self) -> list[str]:  # IPython shows this in place of a traceback
+        return str(self).splitlines()
+
+
+@contextmanager
+def checking() -> Iterator[None]:
+    """Run the body of a check, and say how it went."""
+    try:
+        yield
+    except NotImplementedError as error:
+        name = own_frames(error)[-1].name
+        raise NotYet(f"○ Not solved yet: `{name}` still raises NotImplementedError.") from None
+    except AssertionError as error:
+        raise NotYet(f"✗ Not yet: {error}") from None
+    except Exception as error:
+        frame = own_frames(error)[-1]
+        place = "The check could not use your result" if frame.name == "<module>" else f"`{frame.name}` stopped"
+        advice = "\nCheck the spelling, and run the cells above this one." if isinstance(error, NameError) else ""
+        raise NotYet(f"✗ {place} with {type(error).__name__}: {error}\n    {frame.line}{advice}") from None
+    print("✓ Passed.")
+
+
+def own_frames(error: Exception) -> list[traceback.FrameSummary]:
+    """The steps of a traceback that lie in the notebook, and not in a library."""
+    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__))
+    steps = zip(modules, traceback.extract_tb(error.__traceback__))
+    return [frame for module, frame in steps if module.split(".")[0] not in LIBRARY_PACKAGES]
+
+
+def trials(count: int = 30) -> Iterator[np.random.Generator]:
+    """One seeded NumPy generator for each trial. PyTorch is seeded too."""
+    for seed in range(count):
+        torch.manual_seed(seed)
+        yield np.random.default_rng(seed)
+
+
+def as_array(value: Any) -> np.ndarray:
+    if isinstance(value, torch.Tensor):
+        return value.detach().double().numpy()
+    if isinstance(value, list | tuple):
+        return np.array([as_array(part) for part in value])
+    return np.asarray(value, dtype=float)
+
+
+def compare(
+    what: str, yours: Any, right: Any, mistakes: Mapping[str, Any] | None = None, tolerance: float = 1e-6
+) -> None:
+    """Fail unless the two agree. `mistakes` maps a hint to the result that would deserve it."""
+    if yours is None:
+        raise AssertionError(f"{what} is None. Is a `return` missing?")
+    yours, right = as_array(yours), as_array(right)
+
+    def resembles(other: Any) -> bool:
+        other = as_array(other)
+        slack = tolerance * np.abs(other).max(initial=0) + 1e-12
+        return yours.shape == other.shape and np.allclose(yours, other, rtol=0, atol=slack)
+
+    if resembles(right):
+        return
+    hints = [hint for hint, result in (mistakes or {}).items() if resembles(result)]
+    if hints:
+        raise AssertionError(f"{what} is wrong. {hints[0]}")
+    if resembles(right.T):
+        raise AssertionError(f"{what} is transposed.")
+    if yours.shape != right.shape:
+        raise AssertionError(f"{what} has the shape {yours.shape}, and should have {right.shape}.")
+    if not np.isfinite(yours).all():
+        raise AssertionError(f"{what} is not finite. Look for an overflow, a division by 0 or the logarithm of 0.")
+    if resembles(-right):
+        raise AssertionError(f"{what} has the wrong sign.")
+    factor = np.sum(yours * right) / (np.sum(right**2) + 1e-300)
+    if np.count_nonzero(right) > 1 and factor and resembles(factor * right):
+        raise AssertionError(f"{what} is {factor:.3g} times what it should be. Look for a missing or extra factor.")
+    worst = np.abs(yours - right).argmax()
+    raise AssertionError(f"{what} has {yours.flat[worst]:.6g} where {right.flat[worst]:.6g} is right.")

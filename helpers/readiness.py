@@ -1,0 +1,119 @@
+"""Is this machine ready for the course? `neural-lectures check` and lecture 00 both ask `report`."""
+
+import json
+import platform
+import shutil
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import partial
+from importlib.metadata import version
+from pathlib import Path
+
+REINSTALL = "Install the course again, with `python start.py` or pip."
+
+
+class Advice(Exception):
+    """Something to know, although every lecture will run."""
+
+
+def kernel() -> str:
+    from jupyter_client.kernelspec import get_kernel_spec
+
+    python = f"Python {platform.python_version()}"
+    if in_kernel():
+        return f"this notebook runs {python}, with the course installed"
+    program = get_kernel_spec("python3").argv[0]
+    program = (
+        sys.executable if program in ("python", "python3") else shutil.which(program) or program
+    )  # as Jupyter does
+    probe = subprocess.run([program, "-P", "-c", "import ipykernel, helpers.runs"], capture_output=True, timeout=60)
+    if probe.returncode:
+        raise RuntimeError(f"Jupyter's python3 kernel is {program}, which cannot import the course.")
+    return f"Jupyter's python3 kernel can import the course; this is {python}"
+
+
+def widgets() -> str:
+    from jupyter_core.paths import jupyter_path
+
+    import helpers.lab  # noqa: F401
+
+    found = f"ipywidgets {version('ipywidgets')}, matplotlib {version('matplotlib')}"
+    if in_kernel():  # the page may be served from another environment, or by Colab or VS Code
+        return f"{found}; the lab below will show whether they reach your browser"
+    managers = [
+        Path(place, "@jupyter-widgets/jupyterlab-manager/package.json") for place in jupyter_path("labextensions")
+    ]
+    manager = next((json.loads(file.read_bytes())["version"] for file in managers if file.exists()), None)
+    if manager is None:
+        raise RuntimeError("JupyterLab has no widget extension, so labs would be still pictures.")
+    if int(manager.split(".")[0]) < 5:
+        raise RuntimeError(f"The widget extension, version {manager}, is too old for JupyterLab 4.")
+    return f"{found}, and JupyterLab's widget extension"
+
+
+def device() -> str:
+    import torch
+
+    from helpers.devices import describe, usable_device
+
+    chosen = usable_device()
+    u = torch.tensor(3.0, device=chosen, requires_grad=True)
+    (u**2).backward()
+    if u.grad != 6:
+        raise RuntimeError(f"PyTorch gets a derivative wrong on {describe(chosen)}.")
+    found = f"torch {torch.__version__} trains on {describe(chosen)}"
+    if chosen.type == "cpu" and shutil.which("nvidia-smi"):
+        raise Advice(f"{found}. To use an NVIDIA GPU, install a CUDA build that suits its driver, from pytorch.org.")
+    return found
+
+
+def corpus(download: bool) -> str:
+    from helpers import corpus
+
+    if not download and not corpus.location().exists():
+        raise Advice(
+            f"not in {corpus.location().parent}. Lecture 11 downloads it, or else trains on a stand-in. "
+            "To fetch it now, or learn why that fails, run `neural-lectures check --download`."
+        )
+    return f"{len(corpus.nietzsche()):,} characters of Nietzsche, with the right hash"
+
+
+def weights() -> str:
+    from helpers.checkpoints import SHIPPED, Checkpoint
+
+    names = "early", "middle", "late", "best"
+    for name in names:
+        Checkpoint.load(SHIPPED / f"nietzsche_{name}.safetensors")
+    return f"all {len(names)} trained models open"
+
+
+def in_kernel() -> bool:
+    return "ipykernel.zmqshell" in sys.modules and hasattr(sys.modules["IPython"].get_ipython(), "kernel")
+
+
+def report(download: bool = False) -> bool:
+    """Print a line for each part, with the remedy for any problem. Returns whether the course can run."""
+    parts: dict[str, tuple[Callable[[], str], str]] = {
+        "kernel": (kernel, f'Run: "{sys.executable}" -m ipykernel install --sys-prefix'),
+        "widgets": (widgets, f'Run: "{sys.executable}" -m pip install --upgrade ipywidgets jupyterlab_widgets'),
+        "device": (device, "Install PyTorch again, as pytorch.org advises for your system."),
+        "corpus": (partial(corpus, download), ""),  # its errors carry their own remedy
+        "weights": (weights, REINSTALL),
+    }
+    problems = 0
+    for name, (examine, remedy) in parts.items():
+        try:
+            print(f"✓ {name:8} {examine()}")
+        except Advice as advice:
+            print(f"! {name:8} {advice}")
+        except Exception as error:  # a broken installation can fail in any way, and the other parts still matter
+            print(f"✗ {name:8} {error}", REINSTALL if isinstance(error, ImportError) else remedy, sep="\n" + " " * 11)
+            problems += 1
+    print(f"{problems} problem(s) to mend." if problems else "Ready.")
+    return not problems
+
+
+def check(download: bool = False) -> None:
+    if not report(download):
+        sys.exit(1)

@@ -1,0 +1,80 @@
+"""`neural-lectures open`: a student's own copy of the notebooks. An edited one is never overwritten."""
+
+import hashlib
+import json
+import re
+import signal
+import subprocess
+import sys
+from collections import defaultdict
+from importlib.resources import files
+from pathlib import Path
+
+from filelock import FileLock
+
+COURSE = Path(str(files("helpers.notebooks")))
+NOTEBOOK_NAME = re.compile(r"\d\d_[a-z_]+\.ipynb")  # leaves out Untitled and -Copy1 notebooks
+RECEIPT = ".neural-lectures.json"  # the SHA-256 of each notebook as it was handed out
+
+
+def open_course(folder: Path, copy_only: bool = False, no_browser: bool = False, port: int | None = None) -> None:
+    folder = folder.resolve()
+    outcomes = copy_course(folder)
+    print(f"Your notebooks are in {folder}")
+    for outcome in "added", "updated":
+        if outcomes[outcome]:
+            print(f"{outcome.capitalize()} {len(outcomes[outcome])} notebook(s).")
+    if outcomes["kept"]:
+        print("The course has newer versions of these. Yours have changes, so they were kept:")
+        print(*(f"  {name}" for name in outcomes["kept"]), sep="\n")
+        print("To get a newer version, rename yours and run this command again.")
+    if not copy_only:
+        options = ["--no-browser"] * no_browser + [f"--port={port}"] * bool(port)
+        command = [sys.executable, "-m", "jupyterlab", "--LabApp.default_url=/lab/tree/00_start_here.ipynb", *options]
+        server = subprocess.Popen(command, cwd=folder)
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for Jupyter, which asks before it quits
+        signal.signal(signal.SIGTERM, lambda *_: server.terminate())
+        sys.exit(server.wait())
+
+
+def copy_course(folder: Path, course: Path = COURSE) -> dict[str, list[str]]:
+    """Add missing notebooks and update untouched ones. Returns their names under "added", "updated" and "kept"."""
+    if folder.exists() and not folder.is_dir():
+        raise ValueError(f"{folder} is a file. Give a folder for the notebooks.")
+    if folder.resolve().is_relative_to(course.resolve()):
+        raise ValueError(f"{folder} holds the course's originals. Give another folder for your copies.")
+    (folder / "exercises").mkdir(parents=True, exist_ok=True)
+    originals = sorted([*course.glob("*.ipynb"), *course.glob("exercises/*.ipynb")])
+    outcomes: dict[str, list[str]] = defaultdict(list)
+    with FileLock(folder / f"{RECEIPT}.lock"):
+        handed_out = read_receipt(folder)
+        for original in (path for path in originals if NOTEBOOK_NAME.fullmatch(path.name)):
+            name, latest = original.relative_to(course).as_posix(), original.read_bytes()
+            theirs = digest((folder / name).read_bytes()) if (folder / name).exists() else None
+            if theirs != digest(latest):
+                if theirs not in (None, handed_out.get(name)):
+                    outcomes["kept"] += [name] * (handed_out.get(name) != digest(latest))
+                    continue
+                write_whole(folder / name, latest)
+                outcomes["updated" if theirs else "added"].append(name)
+            handed_out[name] = digest(latest)
+        write_whole(folder / RECEIPT, json.dumps({"format": 1, "sha256": handed_out}, indent=1).encode())
+    return outcomes
+
+
+def read_receipt(folder: Path) -> dict[str, str]:
+    try:
+        return dict(json.loads((folder / RECEIPT).read_bytes())["sha256"])
+    except (FileNotFoundError, ValueError, KeyError, TypeError):
+        return {}  # then every notebook that differs from the course's counts as edited
+
+
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """Half a notebook, left by a full disk, would count as edited ever after."""
+    partial = path.with_name(f".{path.name}.partial")
+    partial.write_bytes(content)
+    partial.replace(path)
