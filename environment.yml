@@ -10,7 +10,7 @@ dependencies:
   - ipykernel>=6
   - ipywidgets>=8
   - jupyterlab>=4
-  - jupyterlab-deck>=0.2
+  - jupyterlab-slideshow>=0.3.4
   - matplotlib-base>=3.8
   - numpy>=1.26
   - pillow>=10

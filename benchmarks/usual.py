@@ -73,7 +73,7 @@ def parabola(_: Lecture, learning_rate: float, first_guess: float) -> Steps:
 def line(lecture: Lecture, learning_rate: float) -> Steps:
     (a, c), (u, measurements) = trainable(-4, 0), constant(lecture["u"], lecture["measurements"])
     optimiser = torch.optim.SGD([a, c], learning_rate)
-    for _ in range(40):
+    for _ in range(60):
         loss = 0.5 * ((a * u + c - measurements) ** 2).mean()
         yield {"loss": loss.item(), "a": a.item(), "c": c.item()}
         descend_on(loss, optimiser)

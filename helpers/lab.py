@@ -126,11 +126,10 @@ class Lab:
         for name, settings in self.presets.items():
             self.buttons.append(button(name, partial(self.reset, **settings), style="info"))
         self.image = widgets.Image(format="jpeg", layout={"max_width": "100%", "margin": "0"})
-        self.image.tooltip = self._picture.description
         self.status = widgets.HTML()
         columns = {"grid_template_columns": "repeat(auto-fit, minmax(380px, 1fr))"}
         rows = [
-            widgets.HTML(paragraph(f"<b>Goal:</b> {html.escape(self.goal)}")),
+            widgets.HTML(paragraph(f"<b>Goal:</b> {html.escape(self.goal)}{unseen(self._picture.description)}")),
             widgets.GridBox(list(self.inputs.values()), layout=columns),
             widgets.HBox(self.buttons, layout={"flex_flow": "row wrap"}),
             widgets.Box([self.image], layout={"align_items": "flex-start"}),
@@ -253,6 +252,12 @@ def button(label: str, action: Callable[[], None], style: str = "") -> Any:
 
 def paragraph(markup: str) -> str:
     return f"<div style='font-size: 15px; line-height: 1.5; white-space: pre-wrap'>{markup}</div>"
+
+
+def unseen(words: str) -> str:
+    """Text for screen readers alone, since an Image widget takes no description."""
+    style = "position: absolute; width: 1px; height: 1px; overflow: hidden; clip-path: inset(50%)"
+    return f"<span style='{style}'> The picture: {html.escape(words)}</span>"
 
 
 def close_widget(widget: Any) -> None:

@@ -3,7 +3,7 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from helpers.lab import WIDGET_VIEW
 from tools.check_notebooks import faults_of, readable, runs_in
-from tools.lectures import LECTURE_NAME, QUOTES_CORPUS
+from tools.lectures import NOTEBOOK_NAME, QUOTES_CORPUS
 from tools.save_notebooks import clean
 
 SLIDE = {"slideshow": {"slide_type": "slide"}}
@@ -48,4 +48,4 @@ def test_a_quotation_is_found_across_lines_and_after_rewrapping():
 
 @pytest.mark.parametrize("name", ["Untitled.ipynb", "03_xor-Copy1.ipynb", "my notes.ipynb"])
 def test_a_users_notebooks_are_not_lectures(name):
-    assert not LECTURE_NAME.fullmatch(name)
+    assert not NOTEBOOK_NAME.fullmatch(name)

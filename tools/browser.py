@@ -40,7 +40,7 @@ def jupyterlab(folder: Path, settings: dict[str, Any]) -> Iterator[str]:
     """Serve a folder on localhost with private settings. Yields the address, with its token."""
     for name, values in settings.items():
         file = folder / f".settings/@jupyterlab/{name}.jupyterlab-settings"
-        file.parent.mkdir(parents=True)
+        file.parent.mkdir(parents=True, exist_ok=True)
         file.write_text(json.dumps(values), encoding="utf-8")
     token, runtime = secrets.token_hex(16), folder / ".runtime"
     private = {
@@ -50,9 +50,9 @@ def jupyterlab(folder: Path, settings: dict[str, Any]) -> Iterator[str]:
         "JUPYTERLAB_WORKSPACES_DIR": str(folder / ".workspaces"),
         "PYTHONPATH": str(ROOT),
     }
-    options = ["--no-browser", "--allow-root", "--expose-app-in-browser", "--log-level=ERROR"]
+    options = ["--no-browser", "--allow-root", "--expose-app-in-browser"]
     command = [sys.executable, "-m", "jupyterlab", *options, "--LabApp.extension_manager=readonly"]
-    server = subprocess.Popen(command, cwd=folder, env=os.environ | private)
+    server = subprocess.Popen(command, cwd=folder, env=os.environ | private, stderr=subprocess.DEVNULL)
     try:
         deadline = time.monotonic() + 60
         while not list(runtime.glob("jpserver-*-open.html")):

@@ -1,4 +1,4 @@
-"""Check that the lectures are fit to commit, and that no tracked file quotes the corpus.
+"""Check that the lectures and exercises are fit to commit, and that no tracked file quotes the corpus.
 
 python -m tools.check_notebooks
 
@@ -11,8 +11,11 @@ import subprocess
 from collections.abc import Iterator
 from typing import Any
 
+import nbformat
+
 from helpers.corpus import nietzsche
 from helpers.lab import WIDGET_VIEW
+from tools.exercises import EXERCISES, solutions, student_version
 from tools.lectures import QUOTES_CORPUS, ROOT, is_lab, lectures
 
 QUOTATION = 60  # characters in a row
@@ -24,7 +27,8 @@ def faults_of(notebook: dict[str, Any]) -> Iterator[str]:
         yield "was not run once from top to bottom"
     if "widgets" in notebook["metadata"]:
         yield "holds widget state"
-    if not all(cell["metadata"].get("slideshow", {}).get("slide_type") for cell in notebook["cells"]):
+    kinds = {cell["metadata"].get("slideshow", {}).get("slide_type") for cell in notebook["cells"]}
+    if not kinds <= {"slide", "fragment", "skip", ""}:  # the presenter passes over cells of type "-"
         yield "has a cell without a slide type"
     for cell in code:
         yield from (f"cell {cell['execution_count']} {fault}" for fault in faults_of_cell(cell))
@@ -62,6 +66,9 @@ def runs_in(text: str) -> set[str]:
 
 def main() -> None:
     faults = [f"{path.name} {fault}" for path in lectures() for fault in faults_of(json.loads(path.read_bytes()))]
+    for path in solutions():
+        if student_version(nbformat.read(path, as_version=4)) != nbformat.read(EXERCISES / path.name, as_version=4):
+            faults.append(f"exercises/{path.name} differs from its solution. Write it with: python -m tools.exercises")
     quotations = runs_in(nietzsche())
     tracked = subprocess.check_output(["git", "ls-files", "-z"], cwd=ROOT, encoding="utf-8")
     for path in (ROOT / name for name in tracked.split("\0") if name):

@@ -10,6 +10,30 @@ from helpers.workspace import NOTEBOOK_NAME
 
 ROOT = Path(__file__).resolve().parent.parent
 QUOTES_CORPUS = "quotes-corpus"
+# Notebook metadata that jupyterlab-slideshow applies while presenting: larger type, and only the result of some cells.
+PRESENTING = "body[data-jp-deck-mode='presenting'] &"
+SLIDE_STYLE = {
+    "@deathbeds/jupyterlab-fonts": {
+        "styles": {
+            ":root": {
+                PRESENTING: {
+                    "--jp-content-font-size1": "20px",
+                    "--jp-content-font-size3": "26px",
+                    "--jp-content-font-size4": "30px",
+                    "--jp-content-font-size5": "36px",
+                    "--jp-content-line-height": "1.45",
+                    "--jp-code-font-size": "15px",
+                    "--jp-code-line-height": "1.25",
+                    "--jp-widgets-font-size": "15px",
+                    "box-shadow": "0 0 0 100px var(--jp-layout-color0)",
+                },
+                f"{PRESENTING} .jp-WindowedPanel-outer::after": {"display": "none"},  # no scrolling past the end
+                f"{PRESENTING} .jp-InputPlaceholder": {"display": "none"},
+                f"{PRESENTING} [data-jpf-cell-tags*='output-only'] .jp-Cell-inputWrapper": {"display": "none"},
+            }
+        }
+    }
+}
 
 
 def lectures(*prefixes: str) -> list[Path]:

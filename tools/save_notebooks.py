@@ -13,7 +13,7 @@ from nbclient import NotebookClient
 
 from helpers.corpus import nietzsche
 from helpers.lab import WIDGET_VIEW
-from tools.lectures import QUOTES_CORPUS, lectures
+from tools.lectures import QUOTES_CORPUS, SLIDE_STYLE, lectures
 
 KEPT_CELL_METADATA = {"jupyter", "slideshow", "tags"}
 
@@ -30,6 +30,7 @@ def clean(notebook: Any) -> None:
     notebook.metadata = {
         "kernelspec": {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"},
         "language_info": {"name": "python", "file_extension": ".py", "pygments_lexer": "ipython3"},
+        **SLIDE_STYLE,
     }
     for cell in notebook.cells:
         cell.metadata = {key: value for key, value in cell.metadata.items() if key in KEPT_CELL_METADATA}
