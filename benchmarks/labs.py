@@ -17,7 +17,7 @@ from playwright.sync_api import Locator
 from tools.browser import labs_on, opened, time_change
 from tools.lectures import is_lab, lectures
 
-SLIDER_KEYS = ["PageUp"] * 2 + ["ArrowRight"] * 3 + ["ArrowLeft"] * 2  # seven runs, none at the starting settings
+SLIDER_KEYS = [f"Page{way}" for way in "Up Up Down Up Up Down Down".split()]  # never back to the starting setting
 TEXT_KEYS = list("1234567")
 
 

@@ -1,7 +1,7 @@
 """Each lab done the usual way: `interact`, a run to the end in PyTorch, and then a fresh figure.
 
-Where a lecture trains in NumPy, the same experiment is written below with autograd and torch.optim. Every other lab
-runs the lecture's own function, so that the two sides differ only in how they respond and draw.
+Where a lecture writes its own update, the same experiment is written below with autograd and torch.optim. Every other
+lab runs the lecture's own function, so that the two sides differ only in how they respond.
 """
 
 from collections.abc import Callable
@@ -12,6 +12,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import torch
 
+from helpers.devices import threads
 from helpers.lab import Lab
 from helpers.runs import Steps, finish
 
@@ -22,6 +23,7 @@ def show_usual(lecture: Lecture, prefix: str, number: int) -> None:
     lab = list(Lab._open.values())[number]
     picture, experiment = lab._picture, usual_experiment(lecture, prefix, lab)
 
+    @threads(1)  # as in the lab, since it is the faster choice
     def respond(**settings: Any) -> None:
         settings = lab.start | {name: lab.controls[name].read(value) for name, value in settings.items()}
         run = finish(experiment(**settings))
@@ -89,6 +91,28 @@ def perceptron(lecture: Lecture, task: str, learning_rate: float, init_scale: fl
         descend_on(loss, optimiser)
 
 
+def xor(
+    lecture: Lecture, learning_rate: float, init_scale: float, seed: int, width: int = 2, loss: Any = None
+) -> Steps:
+    torch.manual_seed(seed)
+    net, loss = lecture["Network"](width, init_scale), loss or lecture["squared_loss"]
+    optimiser = torch.optim.SGD(net.parameters(), learning_rate)
+    for _ in range(1000):
+        error = loss(net(lecture["inputs"]), lecture["targets"])
+        descend_on(error, optimiser)
+        yield {"loss": error.item(), "net": net}
+
+
+def curve(lecture: Lecture, target: Any, learning_rate: float, init_scale: float, width: int, seed: int) -> Steps:
+    torch.manual_seed(seed)
+    net, targets = lecture["Shallow"](width, init_scale), target(lecture["inputs"])
+    optimiser = torch.optim.SGD(net.parameters(), learning_rate)
+    for batch in torch.randint(20, size=(1000, 20)):
+        squared_errors = (net(lecture["inputs"]) - targets) ** 2
+        descend_on(squared_errors[batch].mean(), optimiser)
+        yield {"loss": squared_errors.mean().item(), "net": net}
+
+
 def deep(lecture: Lecture, depth: int, activation: str, learning_rate: float, init_scale: float, seed: int) -> Steps:
     rng, phi = np.random.default_rng(seed), {"logistic": torch.sigmoid, "tanh": torch.tanh}[activation]
     layers = [trainable(*pair) for pair in lecture["make_layers"]([2] + [16] * depth + [1], init_scale, rng)]
@@ -141,6 +165,8 @@ IN_PYTORCH: dict[tuple[str, str], Callable[..., Steps]] = {
     ("00", "descend"): parabola,
     ("02", "fit_line"): line,
     ("02", "train"): perceptron,
+    ("03", "train"): xor,
+    ("04", "train"): curve,
     ("05", "train"): deep,
     ("06", "descend"): valley,
     ("09", "train"): adder,

@@ -2,8 +2,9 @@
 
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from functools import cache
+from typing import Any
 
 import torch
 
@@ -48,6 +49,11 @@ def threads(count: int) -> Iterator[None]:
         yield
     finally:
         torch.set_num_threads(before)
+
+
+def single_steps() -> AbstractContextManager[Any]:
+    """For feeding an LSTM one step at a time. oneDNN would repack its weights for each, which takes longest."""
+    return torch.backends.mkldnn.flags(enabled=False, allow_tf32=None)
 
 
 def describe(device: torch.device) -> str:

@@ -3,9 +3,12 @@
 import asyncio
 import html
 import inspect
+import math
+import sys
 import time
 import traceback
 from collections.abc import Callable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from functools import partial
 from typing import Any, ClassVar
 
@@ -19,7 +22,7 @@ from helpers.stills import still
 
 FIRST_SLICE = 0.008  # seconds of training before the first picture
 SLICE = 0.02  # seconds of training before the kernel may look at the controls again
-FRAME_GAP = 0.15  # seconds of training between pictures, after the first
+FRAME_GAP = 0.25  # seconds of training between pictures, after the first
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 Settings = Mapping[str, Any]
@@ -60,9 +63,7 @@ class Lab:
         self._assign(self.start)
         self._requested = self.settings
         # The first run happens in the cell, so that a fault stops the notebook and the tests.
-        self._begin()
-        self.run.advance()
-        self._draw()
+        self._advance(afresh=True, seconds=math.inf)
         # Running a lab's cell again retires the lab that it made before.
         key = (experiment.__name__, picture.draw.__name__)
         if key in Lab._open:
@@ -165,9 +166,9 @@ class Lab:
 
     def _schedule(self, afresh: bool) -> None:
         if self._loop is not None:
-            self._timer = self._loop.call_later(0.001, self._work, afresh, FIRST_SLICE if afresh else SLICE)
+            self._timer = self._loop.call_later(0, self._work, afresh, FIRST_SLICE if afresh else SLICE)
         else:
-            self._work(afresh, seconds=float("inf"))
+            self._work(afresh, seconds=math.inf)
 
     def _cancel(self) -> None:
         if self._timer is not None:
@@ -178,13 +179,19 @@ class Lab:
         self._screen.begin_run()
         self.run = Run(latest_version(self._experiment)(**self.settings))
 
-    def _work(self, afresh: bool, seconds: float) -> None:
-        try:
+    def _advance(self, afresh: bool, seconds: float) -> None:
+        with one_thread():
             if afresh:
                 self._begin()
             self.run.advance(seconds)
+            if afresh and len(self.run) == 1:  # one point makes no curve, and one-step runs would be drawn twice
+                self.run.advance(0)
             if self.run.done or time.perf_counter() >= self._next_frame:
                 self._draw()
+
+    def _work(self, afresh: bool, seconds: float) -> None:
+        try:
+            self._advance(afresh, seconds)
         except KeyboardInterrupt:  # it may have struck anywhere, so there is nothing safe to draw
             if self._loop is None:
                 raise
@@ -200,7 +207,10 @@ class Lab:
     def _draw(self) -> None:
         self._frame = self._screen.render(self.run)
         self.image.layout.width = f"{self._frame.width * SCREEN_DPI // DPI}px"
-        self.image.value = encoded(self._frame, "jpeg", quality=90, subsampling=0)  # four times as quick as PNG
+        passing = not (self.run.done or self._stopped)  # then half the density will do, and spares the browser
+        self.image.value = encoded(
+            self._frame.reduce(2) if passing else self._frame, "jpeg", quality=90
+        )  # six times as quick as PNG
         verdict = "<b>✓ Goal reached</b> · " if self.goal_reached else ""
         state = "done" if self.run.done else "stopped" if self._stopped else "running"
         self.status.value = paragraph(f"{verdict}<span data-run='{state}'>{html.escape(self._report())}</span>")
@@ -235,6 +245,15 @@ def starting_settings(experiment: Callable[..., Steps], controls: Settings, star
 def latest_version(function: Callable[..., Steps]) -> Callable[..., Steps]:
     """What the function's name means now, so that editing and running its cell changes the lab."""
     return function.__globals__.get(function.__qualname__, function)
+
+
+def one_thread() -> AbstractContextManager[None]:
+    """A lab's network is too small to gain from more, and the browser needs a core too."""
+    if "torch" not in sys.modules:
+        return nullcontext()
+    from helpers.devices import threads
+
+    return threads(1)
 
 
 def running_loop() -> asyncio.AbstractEventLoop | None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 from IPython.display import DisplayHandle
+from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from PIL import Image
 
@@ -109,7 +110,10 @@ class Screen:
         layers = [(1.9, axes, ghost) for axes, ghost in self._ghosts]  # over shading, under lines
         layers += [(artist.get_zorder(), artist.axes, artist) for artist in artists]
         for _, axes, artist in sorted(layers, key=lambda layer: layer[0]):
-            axes.draw_artist(artist)
+            if isinstance(artist, AxesImage) and artist.get_interpolation() == "nearest":
+                paint_image(artist, self._figure.canvas.get_renderer())
+            else:
+                axes.draw_artist(artist)
 
     def _render_background(self, artists: list[Any]) -> None:
         legend = {artist.get_label(): artist for artist in artists if str(artist.get_label() or "_")[0] != "_"}
@@ -125,6 +129,19 @@ class Screen:
         self._background = self._figure.canvas.copy_from_bbox(self._figure.bbox)
         for artist in artists:
             artist.set_visible(True)
+
+
+def paint_image(artist: Any, renderer: Any) -> None:
+    """Enlarge an image with Pillow. Matplotlib goes through floating point, which takes most of a frame's time."""
+    left, right, bottom, top = artist.get_extent()
+    (x0, y0), (x1, y1) = artist.get_transform().transform([(left, bottom), (right, top)]).round().astype(int)
+    colours = artist.to_rgba(artist.get_array(), bytes=True)
+    upwards = (artist.origin == "lower") == (y1 > y0)  # the renderer wants the lowest row first
+    small = Image.fromarray(np.ascontiguousarray(colours[:: 1 if upwards else -1, :: 1 if x1 > x0 else -1]))
+    context = renderer.new_gc()
+    context.set_clip_rectangle(artist.axes.bbox)
+    large = small.resize((abs(x1 - x0), abs(y1 - y0)), Image.Resampling.NEAREST)
+    renderer.draw_image(context, min(x0, x1), min(y0, y1), np.array(large))
 
 
 def is_solid(artist: Any) -> bool:

@@ -59,7 +59,8 @@ def panels(*described: Panel, height: float = 3.8, wide: bool = False) -> Any:
 
 
 def pixels_of(canvas: Any) -> Image.Image:
-    return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+    """A view of the canvas, and not a copy."""
+    return Image.frombuffer("RGBX", canvas.get_width_height(), canvas.buffer_rgba(), "raw", "RGBX", 0, 1)
 
 
 def encoded(image: Image.Image, format: str, **options: Any) -> bytes:
@@ -70,7 +71,7 @@ def encoded(image: Image.Image, format: str, **options: Any) -> bytes:
 
 def bundle(image: Image.Image, description: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """A picture with its text description, as the data and metadata of a notebook output."""
-    data = {"image/png": base64.b64encode(encoded(image, "png")).decode(), "text/plain": description}
+    data = {"image/png": base64.b64encode(encoded(image.convert("RGB"), "png")).decode(), "text/plain": description}
     return data, {"image/png": {"width": image.width * SCREEN_DPI // DPI, "alt": description}}
 
 

@@ -45,6 +45,6 @@ def still(frame: Image.Image, goal: str, controls: list[tuple[Control, Any]], ca
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         canvas.draw()
-    page = pixels_of(canvas)
+    page = pixels_of(canvas).copy()
     page.paste(frame, (0, round(top * LINE * DPI)))
     return page

@@ -29,7 +29,7 @@ def train(learning_rate=0.04, init_scale=1.0, width=2, loss=squared_loss, seed=0
 pause = 0
 def lab(): return next(iter(Lab._open.values()))
 def megabytes(): gc.collect(); return psutil.Process().memory_info().rss / 1e6
-def widget_count(): gc.collect(); return sum(isinstance(o, ipywidgets.Widget) and o.comm is not None for o in gc.get_objects())
+def widget_count(): return sum(type(o) is ipywidgets.Layout and o.comm is not None for o in gc.get_objects())
 """
 
 

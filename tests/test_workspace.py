@@ -122,7 +122,7 @@ def test_importing_helpers_respects_a_users_own_thread_settings():
     code = "import helpers, os; print(os.environ['GOMP_SPINCOUNT'], os.environ['KMP_BLOCKTIME'])"
     environment = {name: value for name, value in os.environ.items() if name != "GOMP_SPINCOUNT"}
     said = subprocess.check_output([sys.executable, "-c", code], env=environment | {"KMP_BLOCKTIME": "7"}, text=True)
-    assert said.split() == ["300", "7"]
+    assert said.split() == ["2000", "7"]
 
 
 def test_check_is_ready_without_the_corpus_and_says_how_to_get_it(tmp_path, monkeypatch, capsys):

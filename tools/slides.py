@@ -31,11 +31,12 @@ MEASURE_SLIDE = """() => {
     const cells = [...document.querySelectorAll(".jp-deck-mod-onscreen")];
     const boxes = cells.map((cell) => cell.getBoundingClientRect());
     const scrolling = ".cm-scroller, .jp-RenderedHTMLCommon, .jp-OutputArea-output, .jp-OutputArea, .widget-vbox";
+    const parts = cells.flatMap((cell) => [...cell.querySelectorAll(scrolling)]);
     return {
         cells: cells.map((cell) => notebook.content.widgets.findIndex(({node}) => node === cell)),
         complete: cells.every((cell) => cell.classList.contains("jp-deck-mod-visible")),
         cut: boxes.some((box) => box.top < -1 || box.bottom > innerHeight + 1 || box.right > innerWidth + 1),
-        wide: cells.flatMap((cell) => [...cell.querySelectorAll(scrolling)]).some((e) => e.scrollWidth > e.clientWidth + 2),
+        wide: parts.some((part) => part.scrollWidth > part.clientWidth + 2),
     };
 }"""
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 import torch
 import torch.nn.functional as F
 
+from helpers.devices import single_steps
 from helpers.trainer.model import CharModel, States
 
 PIECE, MOST_PIECES, RUN_UP = 1000, 64, 100  # characters; pieces read side by side; characters
@@ -59,8 +60,7 @@ def write(model: CharModel, prompt: torch.Tensor, temperature: float, length: in
     unread = prompt if len(prompt) else torch.tensor([max(model.vocabulary.find("\n"), 0)])
     states: States | None = None
     for _ in range(length):
-        # oneDNN would repack the weights for every character, which takes longer than using them.
-        with torch.backends.mkldnn.flags(enabled=False, allow_tf32=None):
+        with single_steps():
             for chunk in unread.to(model.device).split(CHUNK):
                 logits, states = model(chunk[:, None], states)
         scores = logits[-1, 0].cpu().double()
