@@ -22,6 +22,7 @@ from helpers.stills import still
 
 FIRST_SLICE = 0.008  # seconds of training before the first picture
 SLICE = 0.02  # seconds of training before the kernel may look at the controls again
+PAUSE = 0.001  # seconds between slices; with none, NumPy starves the threads that carry events and pictures
 FRAME_GAP = 0.25  # seconds of training between pictures, after the first
 WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
@@ -166,7 +167,8 @@ class Lab:
 
     def _schedule(self, afresh: bool) -> None:
         if self._loop is not None:
-            self._timer = self._loop.call_later(0, self._work, afresh, FIRST_SLICE if afresh else SLICE)
+            pause, seconds = (0, FIRST_SLICE) if afresh else (PAUSE, SLICE)
+            self._timer = self._loop.call_later(pause, self._work, afresh, seconds)
         else:
             self._work(afresh, seconds=math.inf)
 
