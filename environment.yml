@@ -10,7 +10,6 @@ dependencies:
   - ipykernel>=6
   - ipywidgets>=8
   - jupyterlab>=4
-  - jupyterlab-slideshow>=0.3.4
   - matplotlib-base>=3.8
   - numpy>=1.26
   - pillow>=10
@@ -25,4 +24,4 @@ dependencies:
   - pytest-xdist>=3.5
   - pip
   - pip:
-      - -e .
+      - -e .  # also brings jupyterlab-slideshow

@@ -46,8 +46,9 @@ def for_readers(notebook: Any) -> Any:
 def write_sources(source: Path) -> None:
     """Lay the pages out as they are in the repository, so that their links hold."""
     shutil.copytree(ROOT / "docs", source / "docs")
-    for name in "CHANGELOG.md", "LICENSE":
-        shutil.copy(ROOT / name, source)
+    (source / "data").mkdir()
+    for name in "CHANGELOG.md", "LICENSE", "data/corpus.json":
+        shutil.copy(ROOT / name, source / name)
     chapters = {
         "Lectures": lectures(),
         "Homework": [EXERCISES / path.name for path in solutions()],
