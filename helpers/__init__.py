@@ -4,6 +4,8 @@ import os
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from helpers.claims import watch_claims
+
 if TYPE_CHECKING:
     from helpers.controls import Choice, LogSlider, Slider, Text
     from helpers.lab import Lab
@@ -16,6 +18,8 @@ if TYPE_CHECKING:
 os.environ.setdefault("GOMP_SPINCOUNT", "2000")  # GNU's OpenMP
 os.environ.setdefault("KMP_BLOCKTIME", "0")  # Intel's and LLVM's
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
+
+watch_claims()
 
 __all__ = ["Choice", "Lab", "LogSlider", "Slider", "Text", "finish", "panel", "panels", "picture", "show"]
 

@@ -91,7 +91,7 @@ class Lab:
 
     def stop(self) -> None:
         """Leave the current run where it is."""
-        self._on_kernel_thread(self._halt)
+        self._stopped = True
 
     def close(self) -> None:
         self._listening = False
@@ -144,26 +144,17 @@ class Lab:
             self._request_run()
 
     def _request_run(self) -> None:
-        self._requested = self.settings
-        self._on_kernel_thread(self._restart)
-
-    def _on_kernel_thread(self, action: Callable[[], None]) -> None:
-        """JupyterLab may deliver widget events on another thread. All work stays on the kernel's own."""
+        self._requested, self._stopped = self.settings, False
         if self._loop is None:
-            action()
+            self._restart()
         else:
-            self._loop.call_soon_threadsafe(action)
+            # JupyterLab may deliver widget events on another thread. All work stays on the kernel's own.
+            self._loop.call_soon_threadsafe(self._restart)
 
     def _restart(self) -> None:
         self._cancel()
         if self.widget.comm is not None:  # an event may arrive just after the lab was retired
             self._schedule(afresh=True)
-
-    def _halt(self) -> None:
-        self._cancel()
-        if self.widget.comm is not None and not self.run.done and not self.error:
-            self._stopped = True
-            self._draw()
 
     def _schedule(self, afresh: bool) -> None:
         if self._loop is not None:
@@ -177,7 +168,7 @@ class Lab:
             self._timer.cancel()
 
     def _begin(self) -> None:
-        self.error, self._stopped, self._next_frame = None, False, 0.0
+        self.error, self._next_frame = None, 0.0
         self._screen.begin_run()
         self.run = Run(latest_version(self._experiment)(**self.settings))
 
@@ -188,7 +179,8 @@ class Lab:
             self.run.advance(seconds)
             if afresh and len(self.run) == 1:  # one point makes no curve, and one-step runs would be drawn twice
                 self.run.advance(0)
-            if self.run.done or time.perf_counter() >= self._next_frame:
+            self._state = "done" if self.run.done else "stopped" if self._stopped else "running"
+            if self._state != "running" or time.perf_counter() >= self._next_frame:
                 self._draw()
 
     def _work(self, afresh: bool, seconds: float) -> None:
@@ -203,25 +195,24 @@ class Lab:
             report = html.escape("".join(traceback.format_exception(error, limit=-2)))
             self.status.value = paragraph(f"<b>The lab failed.</b><pre>{report}</pre>")
         else:
-            if not self.run.done:
+            if self._state == "running":
                 self._schedule(afresh=False)
 
     def _draw(self) -> None:
         self._frame = self._screen.render(self.run)
         self.image.layout.width = f"{self._frame.width * SCREEN_DPI // DPI}px"
-        passing = not (self.run.done or self._stopped)  # then half the density will do, and spares the browser
+        passing = self._state == "running"  # then half the density will do, and spares the browser
         self.image.value = encoded(
             self._frame.reduce(2) if passing else self._frame, "jpeg", quality=90
         )  # six times as quick as PNG
         verdict = "<b>✓ Goal reached</b> · " if self.goal_reached else ""
-        state = "done" if self.run.done else "stopped" if self._stopped else "running"
-        self.status.value = paragraph(f"{verdict}<span data-run='{state}'>{html.escape(self._report())}</span>")
+        self.status.value = paragraph(f"{verdict}<span data-run='{self._state}'>{html.escape(self._report())}</span>")
         self._next_frame = time.perf_counter() + FRAME_GAP
 
     def _report(self) -> str:
         seed = f"seed {self.settings['seed']}" if "seed" in self.start else ""
         caption = "" if self.run.diverged else self._screen.caption
-        summary = f"stopped after {len(self.run):,} steps" if self._stopped else self.run.summary()
+        summary = f"stopped after {len(self.run):,} steps" if self._state == "stopped" else self.run.summary()
         return " · ".join(filter(None, [seed, summary, caption]))
 
     def _repr_mimebundle_(self, **_: Any) -> tuple[dict[str, Any], dict[str, Any]]:

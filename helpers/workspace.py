@@ -10,8 +10,6 @@ from collections import defaultdict
 from importlib.resources import files
 from pathlib import Path
 
-from filelock import FileLock
-
 COURSE = Path(str(files("helpers.notebooks")))
 NOTEBOOK_NAME = re.compile(r"\d\d_[a-z_]+\.ipynb")  # leaves out Untitled and -Copy1 notebooks
 RECEIPT = ".neural-lectures.json"  # the SHA-256 of each notebook as it was handed out
@@ -46,19 +44,18 @@ def copy_course(folder: Path, course: Path = COURSE) -> dict[str, list[str]]:
     (folder / "exercises").mkdir(parents=True, exist_ok=True)
     originals = sorted([*course.glob("*.ipynb"), *course.glob("exercises/*.ipynb")])
     outcomes: dict[str, list[str]] = defaultdict(list)
-    with FileLock(folder / f"{RECEIPT}.lock"):
-        handed_out = read_receipt(folder)
-        for original in (path for path in originals if NOTEBOOK_NAME.fullmatch(path.name)):
-            name, latest = original.relative_to(course).as_posix(), original.read_bytes()
-            theirs = digest((folder / name).read_bytes()) if (folder / name).exists() else None
-            if theirs != digest(latest):
-                if theirs not in (None, handed_out.get(name)):
-                    outcomes["kept"] += [name] * (handed_out.get(name) != digest(latest))
-                    continue
-                write_whole(folder / name, latest)
-                outcomes["updated" if theirs else "added"].append(name)
-            handed_out[name] = digest(latest)
-        write_whole(folder / RECEIPT, json.dumps({"format": 1, "sha256": handed_out}, indent=1).encode())
+    handed_out = read_receipt(folder)
+    for original in (path for path in originals if NOTEBOOK_NAME.fullmatch(path.name)):
+        name, latest = original.relative_to(course).as_posix(), original.read_bytes()
+        theirs = digest((folder / name).read_bytes()) if (folder / name).exists() else None
+        if theirs != digest(latest):
+            if theirs not in (None, handed_out.get(name)):
+                outcomes["kept"] += [name] * (handed_out.get(name) != digest(latest))
+                continue
+            write_whole(folder / name, latest)
+            outcomes["updated" if theirs else "added"].append(name)
+        handed_out[name] = digest(latest)
+    write_whole(folder / RECEIPT, json.dumps({"format": 1, "sha256": handed_out}, indent=1).encode())
     return outcomes
 
 

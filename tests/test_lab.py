@@ -164,13 +164,16 @@ def test_stop_and_an_interrupt_end_the_run_and_leave_the_lab_usable():
         lab.set(pause=0.05)
         await asyncio.sleep(0.1)
         press(lab, "stop")
-        await asyncio.sleep(0.01)
+        async with asyncio.timeout(30):
+            while "stopped" not in lab.status.value:
+                await asyncio.sleep(0.01)
         steps = len(lab.run)
         await asyncio.sleep(0.2)
         assert len(lab.run) == steps < 60 and f"stopped after {steps} steps" in lab.status.value
         lab.reset(note="interrupt")
-        await asyncio.sleep(0.05)
-        assert "Interrupted" in lab.status.value
+        async with asyncio.timeout(30):
+            while "Interrupted" not in lab.status.value:
+                await asyncio.sleep(0.01)
         lab.reset()
         await settled(lab)
         assert "finished" in lab.status.value

@@ -1,9 +1,10 @@
 """Every lab of every lecture, driven as a class would drive it after Run All."""
 
-from itertools import product
+from itertools import islice, product
 
 import pytest
 
+from benchmarks import usual
 from helpers import Lab, LogSlider, Slider
 from tools.lectures import lectures, run_cell, sections
 
@@ -84,6 +85,14 @@ def test_labs(path, displayed, monkeypatch, tmp_path, capsys):
             pictures.add(lab.image.value)
         assert len(pictures) > 2 * len(lab.controls), "the controls hardly change the picture"
         assert can_reach_goal(lab, solution), f"out of reach: {lab.goal}"
+
+    for lab in labs:  # the benchmark's baseline must be the same experiment
+        if (number, lab._experiment.__name__) in usual.IN_PYTORCH:
+            ours, theirs = [
+                [progress["loss"] for progress in islice(experiment(**lab.start), 20)]
+                for experiment in (lab._experiment, usual.usual_experiment(namespace, number, lab))
+            ]
+            assert theirs == pytest.approx(ours, rel=1e-2)
 
     if number >= "02":
         log_sliders = [

@@ -1,9 +1,14 @@
+import multiprocessing
+
+import nbformat
 import pytest
+from nbclient import NotebookClient
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from helpers.lab import WIDGET_VIEW
 from tools.check_notebooks import faults_of, readable, runs_in
 from tools.lectures import NOTEBOOK_NAME, QUOTES_CORPUS
+from tools.reseed import failures_of
 from tools.save_notebooks import clean
 
 SLIDE = {"slideshow": {"slide_type": "slide"}}
@@ -49,3 +54,31 @@ def test_a_quotation_is_found_across_lines_and_after_rewrapping():
 @pytest.mark.parametrize("name", ["Untitled.ipynb", "03_xor-Copy1.ipynb", "my notes.ipynb"])
 def test_a_users_notebooks_are_not_lectures(name):
     assert not NOTEBOOK_NAME.fullmatch(name)
+
+
+def test_a_student_who_trips_an_assert_is_told_which_claim_failed():
+    sources = [
+        "import helpers",
+        "assert 1 > 2, 'one is more than two'",
+        "import numpy; numpy.testing.assert_equal(1, 2)",
+    ]
+    notebook = new_notebook(cells=[new_code_cell(source) for source in sources])
+    NotebookClient(notebook, allow_errors=True).execute()
+    _, claim, library = ["".join(output.get("text", "") for output in cell.outputs) for cell in notebook.cells]
+    assert claim.startswith("This claim no longer holds: “one is more than two”.") and not library
+
+
+def test_reseeding_changes_every_generator_and_reports_every_claim(tmp_path):
+    draws = [
+        "np.random.default_rng(0).random()",
+        "random.Random(0).random()",
+        "torch.rand(1, generator=torch.Generator().manual_seed(0)).item()",
+        "torch.manual_seed(0) and torch.rand(1).item()",
+    ]
+    imports, namespace = "import random, torch, numpy as np", {}
+    exec(imports, namespace)
+    claims = [f"assert ({draw}) == {eval(draw, namespace)}, 'claim {number}'" for number, draw in enumerate(draws)]
+    nbformat.write(new_notebook(cells=[new_code_cell("\n".join([imports, *claims]))]), tmp_path / "claims.ipynb")
+    with multiprocessing.get_context("spawn").Pool(2, maxtasksperchild=1) as pool:
+        same, shifted = pool.starmap(failures_of, [(tmp_path / "claims.ipynb", shift, 1) for shift in (0, 1)])
+    assert same == [] and shifted == [f"claim {number}" for number in range(4)]

@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from helpers import finish, panel, panels, picture, show
+from helpers.pictures import Screen
 from helpers.plots import plane_panel, plot_curve, plot_response
 
 
@@ -60,3 +61,17 @@ def test_watching_redraws_one_output(displayed):
     drawn = []
     run = picture(panel())(lambda run, axes: drawn.append(len(run))).watch(replay([3, 2, 1]), every=0)
     assert run.done and drawn[:3] == [1, 2, 3] and len(displayed) == 1
+
+
+@pytest.mark.parametrize("origin", ["lower", "upper"])
+@pytest.mark.parametrize("ylim", [(0, 1), (1, 0), (0.2, 0.7)])
+def test_the_quick_way_to_paint_an_image_agrees_with_matplotlib(origin, ylim):
+    def pixels(interpolation):
+        @picture(panel(xlim=(0, 1), ylim=ylim))
+        def chequers(run, axes):
+            values = np.random.default_rng(0).random((3, 4))
+            axes.imshow(values, extent=(0, 1, 0, 1), origin=origin, aspect="auto", interpolation=interpolation)
+
+        return np.asarray(Screen(chequers).render(finish(step for step in [{}])), dtype=int)
+
+    assert (np.abs(pixels("nearest") - pixels("none")).max(axis=2) > 2).mean() < 0.01

@@ -25,6 +25,7 @@ html_show_copyright = html_copy_source = False
 """
 STYLE = """
 .cell_output img { max-width: 100%; height: auto; background: white; }
+@media (76em <= width <= 82em), (width >= 96em) { .content { width: 58em; } }  /* room for a line of code */
 div.math { overflow-x: auto; overflow-y: hidden; }
 span.math { display: inline-block; max-width: 100%; overflow-x: auto; overflow-y: hidden; vertical-align: middle; }
 """

@@ -35,12 +35,11 @@ def shift_seeds(shift: int) -> None:
     import numpy as np
     import torch
 
-    offset, default_rng, manual_seed, seed_python = (
-        shift * STRIDE,
-        np.random.default_rng,
-        torch.manual_seed,
-        random.Random,
-    )
+    offset, default_rng, manual_seed = shift * STRIDE, np.random.default_rng, torch.manual_seed
+
+    class Random(random.Random):
+        def __init__(self, seed: int | None = None) -> None:
+            super().__init__(seed if seed is None else seed + offset)
 
     class Generator(torch.Generator):
         def manual_seed(self, seed: int) -> Any:
@@ -49,11 +48,7 @@ def shift_seeds(shift: int) -> None:
     patch("numpy.random.default_rng", lambda seed: default_rng(seed + offset)).start()
     patch("torch.manual_seed", lambda seed: manual_seed(seed + offset)).start()
     patch("torch.Generator", Generator).start()
-    patch("random.Random", type("Random", (seed_python,), {"seed": shifted_python_seed(offset)})).start()
-
-
-def shifted_python_seed(offset: int, seed_of: Any = random.Random.seed) -> Any:
-    return lambda self, seed=None: seed_of(self, seed if seed is None else seed + offset)
+    patch("random.Random", Random).start()
 
 
 def failures_of(path: Path, shift: int, threads: int) -> list[str]:
@@ -61,8 +56,7 @@ def failures_of(path: Path, shift: int, threads: int) -> list[str]:
 
     torch.optim.Adam([torch.zeros(1)])  # PyTorch imports more at this point, and must see its own classes
     shift_seeds(shift)
-    set_threads = torch.set_num_threads
-    set_threads(threads)
+    torch.set_num_threads(threads)
     failures: list[str] = []
     namespace = {"__name__": "__main__", "note_failure": failures.append}
     with (
