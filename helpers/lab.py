@@ -201,10 +201,9 @@ class Lab:
     def _draw(self) -> None:
         self._frame = self._screen.render(self.run)
         self.image.layout.width = f"{self._frame.width * SCREEN_DPI // DPI}px"
-        passing = self._state == "running"  # then half the density will do, and spares the browser
-        self.image.value = encoded(
-            self._frame.reduce(2) if passing else self._frame, "jpeg", quality=90
-        )  # six times as quick as PNG
+        # For a picture that is about to be replaced, half the density will do, and spares the browser.
+        sent = self._frame.reduce(2) if self._state == "running" else self._frame
+        self.image.value = encoded(sent, "jpeg", quality=90)  # six times as quick as PNG
         verdict = "<b>✓ Goal reached</b> · " if self.goal_reached else ""
         self.status.value = paragraph(f"{verdict}<span data-run='{self._state}'>{html.escape(self._report())}</span>")
         self._next_frame = time.perf_counter() + FRAME_GAP

@@ -1,6 +1,7 @@
 """Is this machine ready for the course? `neural-lectures check` and lecture 00 both ask `report`."""
 
 import json
+import os
 import platform
 import shutil
 import subprocess
@@ -39,7 +40,7 @@ def widgets() -> str:
     import helpers.lab  # noqa: F401
 
     found = f"ipywidgets {version('ipywidgets')}, matplotlib {version('matplotlib')}"
-    if in_kernel():  # the page may be served from another environment, or by Colab or VS Code
+    if in_kernel() or "COLAB_RELEASE_TAG" in os.environ:  # the page may be served by another program
         return f"{found}; the lab below will show whether they reach your browser"
     managers = [
         Path(place, "@jupyter-widgets/jupyterlab-manager/package.json") for place in jupyter_path("labextensions")
@@ -47,8 +48,9 @@ def widgets() -> str:
     manager = next((json.loads(file.read_bytes())["version"] for file in managers if file.exists()), None)
     if manager is None:
         raise RuntimeError("JupyterLab has no widget extension, so labs would be still pictures.")
-    if int(manager.split(".")[0]) < 5:
-        raise RuntimeError(f"The widget extension, version {manager}, is too old for JupyterLab 4.")
+    for name, installed, needed in ("ipywidgets", version("ipywidgets"), 8), ("The widget extension", manager, 5):
+        if int(installed.split(".")[0]) < needed:
+            raise RuntimeError(f"{name} {installed} is too old for JupyterLab 4.")
     return f"{found}, and JupyterLab's widget extension"
 
 

@@ -136,6 +136,14 @@ def test_check_is_ready_without_the_corpus_and_says_how_to_get_it(tmp_path, monk
     assert "To supply it" in capsys.readouterr().out
 
 
+def test_check_refuses_ipywidgets_7_except_on_colab(monkeypatch):
+    monkeypatch.setattr(readiness, "version", lambda _: "7.7.1")
+    with pytest.raises(RuntimeError, match="ipywidgets 7.7.1 is too old"):
+        readiness.widgets()
+    monkeypatch.setenv("COLAB_RELEASE_TAG", "any")
+    assert "7.7.1" in readiness.widgets()
+
+
 def test_check_gives_a_remedy_for_each_problem(tmp_path, monkeypatch, capsys):
     (tmp_path / "kernels/python3").mkdir(parents=True)
     kernel = {"argv": [str(tmp_path / "deleted/python")], "display_name": "Old", "language": "python"}
