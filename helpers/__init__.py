@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 # Idle threads of PyTorch and NumPy spin for milliseconds by default, which starves everyone once the cores are shared.
 # The libraries read these when they load, so a notebook imports helpers before them.
 os.environ.setdefault("GOMP_SPINCOUNT", "2000")  # GNU's OpenMP
-os.environ.setdefault("KMP_BLOCKTIME", "0")  # Intel's and LLVM's
+os.environ.setdefault("KMP_BLOCKTIME", "1")  # Intel's and LLVM's
 os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")
 
 watch_claims()
