@@ -16,6 +16,7 @@ from helpers.__main__ import main
 from helpers.workspace import RECEIPT, copy_course
 from tools.lectures import ROOT, lectures, sections
 
+ALL_ADDED = f"Added {2 * len(lectures()) - 1} "  # lecture 00 has no homework
 NAME = "exercises/01_first.ipynb"
 
 
@@ -28,7 +29,7 @@ def course_in(folder):
 def test_open_hands_out_lectures_and_exercises_but_no_solutions(tmp_path, capsys):
     folder = tmp_path / "mes cours" / "réseaux 神经"
     main(["open", str(folder), "--copy-only"])
-    assert "Added 27 " in capsys.readouterr().out
+    assert ALL_ADDED in capsys.readouterr().out
     assert [path.name for path in sorted(folder.glob("*.ipynb"))] == [path.name for path in lectures()]
     assert not any(b"BEGIN SOLUTION" in path.read_bytes() for path in folder.rglob("*.ipynb"))
     main(["open", str(folder), "--copy-only"])
@@ -109,7 +110,7 @@ def test_the_wheel_has_all_that_a_student_needs_and_no_solutions(tmp_path):
     use = "import helpers.plots; from helpers.__main__ import main; print(helpers.__file__); "
     use += "main(['open', 'mine', '--copy-only']); main(['sample', '--length', '5'])"
     said = subprocess.check_output([sys.executable, "-c", use], cwd=tmp_path / "site", encoding="utf-8")
-    assert "Added 27 " in said and tmp_path.name in said.splitlines()[0]
+    assert ALL_ADDED in said and tmp_path.name in said.splitlines()[0]
     assert len(list(tmp_path.glob("site/helpers/data/recorded/*"))) == len(list(ROOT.glob("data/recorded/*")))
 
 
