@@ -1,6 +1,7 @@
 """A lab: controls that rerun a generator from the notebook, and a picture that follows it."""
 
 import asyncio
+import gc
 import html
 import inspect
 import math
@@ -100,6 +101,7 @@ class Lab:
         # Jupyter's output history keeps every lab alive, so a retired one gives up its pictures and its network.
         self.image.value = b""
         del self._screen, self._frame, self.run
+        gc.collect()  # figures are cycles, which Python would otherwise let pile up
 
     def _check(self, settings: Settings) -> None:
         for name, value in settings.items():

@@ -88,8 +88,9 @@ def test_labs(path, displayed, monkeypatch, tmp_path, capsys):
 
     for lab in labs:  # the benchmark's baseline must be the same experiment
         if (number, lab._experiment.__name__) in usual.IN_PYTORCH:
+            calm = lab.start | ({"init_scale": 1} if "init_scale" in lab.start else {})  # chaos amplifies rounding
             ours, theirs = [
-                [progress["loss"] for progress in islice(experiment(**lab.start), 20)]
+                [progress["loss"] for progress in islice(experiment(**calm), 20)]
                 for experiment in (lab._experiment, usual.usual_experiment(namespace, number, lab))
             ]
             assert theirs == pytest.approx(ours, rel=1e-2)
