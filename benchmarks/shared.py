@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from nbformat.v4 import new_code_cell, new_notebook
 
-from tools.lectures import lectures, sections
+from tools.lectures import definition_cells, lectures, sections
 from tools.save_notebooks import execute
 
 WARM_UP = 20  # seconds, in which all the kernels start
@@ -27,8 +27,7 @@ print(count / (time.time() - {start}))
 
 
 def updates_per_second(start: float) -> float:
-    set_up, *rest = sections(lectures("11")[0])[:6]
-    sources = [*set_up, *(cell for cell in sum(rest, []) if cell.startswith("# Definition")), RACE.format(start=start)]
+    sources = [*definition_cells(sections(lectures("11")[0])[:6]), RACE.format(start=start)]
     notebook = new_notebook(cells=[new_code_cell(source) for source in sources])
     execute(notebook)
     return float(notebook.cells[-1].outputs[0].text)

@@ -7,7 +7,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
-from tools.lectures import is_lab, lectures, sections
+from tools.lectures import definition_cells, is_lab, lectures, sections
 
 pytest.importorskip("playwright")
 from playwright.sync_api import expect  # noqa: E402
@@ -73,9 +73,9 @@ def run_lab_cell(page):
 
 @pytest.fixture(scope="class")
 def session():
-    set_up, *rest = sections(lectures("03")[0])[:8]
-    *definitions, lab = [cell for cell in sum(rest, []) if cell.startswith("# Definition") or is_lab(cell)]
-    notebook = new_notebook(cells=[new_code_cell(cell) for cell in [*set_up, *definitions, PROBES, lab]])
+    grouped = sections(lectures("03")[0])[:8]
+    (lab,) = filter(is_lab, grouped[-1])
+    notebook = new_notebook(cells=[new_code_cell(cell) for cell in [*definition_cells(grouped), PROBES, lab]])
     notebook.metadata["kernelspec"] = {"name": "python3", "display_name": "Python 3"}
     dark = browser.SETTINGS | {"apputils-extension/themes": {"theme": "JupyterLab Dark"}}
     with browser.opened(notebook, settings=dark, density=2) as page:

@@ -71,10 +71,15 @@ def run_cell(source: str, namespace: dict[str, Any]) -> Any:
     return None
 
 
+def definition_cells(earlier: list[list[str]]) -> list[str]:
+    """The set-up and the `# Definition` cells of these sections."""
+    set_up, *rest = earlier
+    return set_up + [cell for section in rest for cell in section if cell.startswith("# Definition")]
+
+
 def definitions(earlier: list[list[str]]) -> dict[str, Any]:
     """The namespace after running only the set-up and the `# Definition` cells of these sections."""
-    set_up, *rest = earlier
     namespace: dict[str, Any] = {"__name__": "__main__"}
-    for source in set_up + [cell for section in rest for cell in section if cell.startswith("# Definition")]:
+    for source in definition_cells(earlier):
         run_cell(source, namespace)
     return namespace
